@@ -1,0 +1,72 @@
+"""Name keys and the ids made from them. Both are stored, so changing either needs a migration."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import unicodedata
+from functools import lru_cache
+
+_ARTICLES = {"a", "an", "the"}
+_PLURAL_ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s")
+_NOT_PLURALS = frozenset({
+    "alias", "atlas", "bias", "canvas", "chaos", "cors", "ethos", "fips", "gas", "imaps", "ldaps", "lens",
+    "news", "rails", "series", "sips", "species", "windows",
+})  # fmt: skip
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Text without the NULs and lone surrogates that databases refuse."""
+    return _UNSTORABLE.sub("", text)
+
+
+def fold(text: str) -> str:
+    """Text with case and spacing folded."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+@lru_cache(maxsize=100_000)
+def name_key(name: str) -> str:
+    """The same for names that differ only in case, spacing, a leading article or a regular plural."""
+    words = unicodedata.normalize("NFKC", name).split()
+    if len(words) > 1 and words[0].casefold() in _ARTICLES and not _is_letter_label(words):
+        words = words[1:]
+    lowered = [word.casefold() for word in words]
+    for at, word in enumerate(words):
+        if lowered[at + 1 : at + 2] in ([], ["of"]):
+            lowered[at] = _singular(word)
+    # A space between digits stays: "1 2" is not "12".
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(lowered))
+
+
+def _is_letter_label(words: list[str]) -> bool:
+    """In "A 1" the letter is no article."""
+    return words[0] == "A" and words[1][0].isdigit()
+
+
+def _singular(word: str) -> str:
+    """A stem that a word shares with its regular plural. It is never shown, so it need not be a word."""
+    if _PLURAL_ACRONYM.fullmatch(word):
+        return word[:-1].casefold()
+    word = word.casefold()
+    if word in _NOT_PLURALS:
+        return word
+    if word.endswith("es") and word[:-2] in _NOT_PLURALS:
+        return word[:-2]
+    # Short words and those with no vowel (AWS, HTTPS) are acronyms whose S belongs to them.
+    if len(word) > 3 and re.search(r"[^\W\dsui]s$", word) and re.search("[aeiouy]", word):
+        word = word[:-1]
+    if len(word) > 3:
+        word = re.sub(r"ie$", "y", word)
+        word = re.sub(r"(ss|x|z|ch|sh|o|[^aeiou]us)e$", r"\1", word)
+    return word
+
+
+def digest(prefix: str, *parts: object, length: int = 12) -> str:
+    joined = "\x1f".join(map(str, parts))
+    return f"{prefix}_{hashlib.sha256(joined.encode()).hexdigest()[:length]}"
+
+
+def document_id(name: str) -> str:
+    return digest("d", name)
