@@ -1,0 +1,75 @@
+"""What a format's reader hands over: clean blocks of text, in reading order."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+CELL_JOINER = " | "
+CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\ud800-\udfff\ufeff\ufffc\ufffe\uffff]"
+)
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_WRAP_IN_CJK = re.compile(f"(?<=[{CJK}])[ \t]*\r?\n[ \t]*(?=[{CJK}])")
+_WRAP_AT_SOFT_HYPHEN = re.compile("\xad[ \t]*\r?\n[ \t]*")
+
+
+@dataclass(slots=True)
+class Block:
+    """A paragraph, heading, list item or table row. Its text has been through `clean`."""
+
+    text: str
+    kind: Literal["prose", "heading", "item", "row"] = "prose"
+    depth: int = 0
+    """How many lists enclose the block, where the format says so."""
+    page: int | None = None
+    turns: list[tuple[int, int]] = field(default_factory=list)
+    """(offset, number) wherever another page begins inside the block."""
+    cells: Sequence[str] = ()
+    opens_table: bool = False
+
+
+@dataclass
+class Draft:
+    blocks: list[Block]
+    title: str = ""
+    stated_date: str | None = None
+    """A date that the author wrote. It outranks one in the file name."""
+    file_date: str | None = None
+    """A date that the software wrote. One in the file name outranks it."""
+    unread_pages: tuple[int, ...] = ()
+
+
+def clean(text: str) -> str:
+    """One line of composed text, without invisible characters, ligatures or runs of spaces."""
+    if text.isascii():
+        return " ".join(_INVISIBLE.sub("", text).split())
+    text = _INVISIBLE.sub("", _WRAP_AT_SOFT_HYPHEN.sub("", text))
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _WRAP_IN_CJK.sub("", text).replace("\u2011", "-").replace("\u2010", "-")
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def table_blocks(rows: Iterable[Sequence[str]], page: int | None = None) -> list[Block]:
+    """A table's rows. Single cells above the header, such as a title, become paragraphs."""
+    table = [cells for row in rows if any(cells := [clean(cell) for cell in row])]
+    margin = min((next(at for at, cell in enumerate(row) if cell) for row in table), default=0)
+    blocks = []
+    has_header = False
+    for row in table:
+        while not row[-1]:
+            row.pop()
+        cells = row[margin:]
+        if not has_header and not any(cells[:-1]):
+            blocks.append(Block(cells[-1], page=page))
+            continue
+        text = CELL_JOINER.join(cells)
+        blocks.append(Block(text, "row", page=page, cells=cells, opens_table=not has_header))
+        has_header = True
+    return blocks

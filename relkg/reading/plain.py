@@ -1,0 +1,109 @@
+"""Plain text: finds the paragraphs in lines that may be hard-wrapped."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+
+from relkg.reading.blocks import Block, Draft, clean, table_blocks
+from relkg.reading.decoding import decode
+from relkg.reading.lists import BULLET, follows, is_marker, marker_of, places
+
+DIVISION = re.compile(
+    r"(?:Article|Chapter|Section|Annex|Title|Part|Appendix|Schedule|Chapitre|Annexe|Artikel|Kapitel|Artículo)"
+    r" (?:\d+[a-z]?|[IVXLC]+|[A-Z]|premier)",
+    re.IGNORECASE,
+)
+_RULE = re.compile(r"([-=~_*#])\1{2,}")
+_HASH_HEADING = re.compile(r"#{1,6} (.+)")
+_CLOSED = re.compile(r"""(?:[.!?:;。！？：；]["'’”)]?|[;,] (?:and|or))$""")
+_DANGLING = re.compile(
+    r"(?:,|\b(?:the|an?|of|to|in|on|by|for|with|and|or|from|that|is|are|not|as|at|its|shall|must))$"
+)
+_WRAPPED_AT_HYPHEN = re.compile(r"(?<=[^\W\d_]-)\n(?!(?:and|or) )(?=\w)")
+
+
+def read(data: bytes) -> Draft:
+    return parse(decode(data))
+
+
+def parse(text: str) -> Draft:
+    lines = text.splitlines()
+    lengths = sorted(len(line.rstrip()) for line in lines if line.strip())
+    width = lengths[len(lengths) * 9 // 10] if lengths else 0
+    blocks: list[Block] = []
+    for is_blank, group in groupby(lines, key=lambda line: not line.strip()):
+        if not is_blank:
+            blocks += _blocks(list(group), width)
+    _attach_markers(blocks)
+    for block in blocks[:-1]:
+        if block.kind == "prose" and _looks_like_heading(block.text):
+            block.kind = "heading"
+    return Draft(blocks)
+
+
+def _blocks(lines: list[str], width: int) -> list[Block]:
+    if len(lines) > 1 and all(line.count("|") > 1 or " | " in line for line in lines):
+        return table_blocks(line.strip().strip("|").split("|") for line in lines if line.strip("|-:+= "))
+    blocks: list[Block] = []
+    pending: list[str] = []
+    marker = ""
+    depth = 0
+
+    def flush() -> None:
+        if pending:
+            blocks.append(Block(clean(_WRAPPED_AT_HYPHEN.sub("", "\n".join(pending))), depth=depth))
+            pending.clear()
+
+    previous = ""
+    for raw in lines:
+        line = raw.strip()
+        if _RULE.fullmatch(line):
+            is_underline = len(pending) == 1 and not _CLOSED.search(pending[0])
+            flush()
+            if is_underline:
+                blocks[-1].kind = "heading"
+        elif heading := _HASH_HEADING.fullmatch(line):
+            flush()
+            blocks.append(Block(clean(heading[1]), "heading"))
+        else:
+            if not pending or _starts_block(previous, clean(line), marker, width):
+                flush()
+                marker = marker_of(clean(line))
+                depth = len(raw) - len(raw.lstrip()) if BULLET.match(marker) else 0
+            pending.append(line)
+        previous = raw.rstrip()
+    flush()
+    return blocks
+
+
+def _starts_block(previous: str, line: str, open_marker: str, width: int) -> bool:
+    is_closed = bool(_CLOSED.search(previous[-8:]))
+    had_room = len(previous) + len(line.split(" ")[0]) < width * 0.7
+    if marker := marker_of(line + " "):
+        is_next = bool(follows(places(open_marker), places(marker)))
+        is_bullet = bool(BULLET.match(marker)) and (marker[0] not in "-–—" or bool(open_marker))
+        return is_closed or is_next or is_bullet or (had_room and not _DANGLING.search(previous[-8:]))
+    if is_closed:
+        return (had_room or width > 130) and previous[-1] not in ";" and not line[:1].islower()
+    if _DANGLING.search(previous[-8:]) or not (line[:1].isupper() or line[:1].isdigit()):
+        return False
+    return had_room or bool(DIVISION.fullmatch(previous.strip()))
+
+
+def _attach_markers(blocks: list[Block]) -> None:
+    """Text copied from a web page often has "(a)" on a line of its own."""
+    for at in reversed(range(len(blocks) - 1)):
+        if is_marker(blocks[at].text) and blocks[at + 1].kind == "prose":
+            blocks[at].text += " " + blocks[at + 1].text
+            blocks[at + 1].text = ""
+
+
+def _looks_like_heading(text: str) -> bool:
+    if len(text) > 80 or not text or text[-1] in ".,;:!?。，；：！？" or BULLET.match(text):
+        return False
+    words = text[len(marker_of(text)) :].split()
+    is_title_case = all(not word[0].islower() or word in ("of", "and", "the", "for", "a") for word in words)
+    return bool(DIVISION.fullmatch(text)) or (
+        is_title_case and text[0] != "(" and text != text.lower() and not marker_of(text)
+    )
