@@ -42,6 +42,16 @@ def parse(text: str) -> Draft:
     return Draft(blocks)
 
 
+def is_closed(line: str) -> bool:
+    """Whether the line ends as a sentence or a list item does."""
+    return bool(_CLOSED.search(line[-8:]))
+
+
+def is_dangling(line: str) -> bool:
+    """Whether the line ends as no sentence can."""
+    return bool(_DANGLING.search(line[-8:]))
+
+
 def _blocks(lines: list[str], width: int) -> list[Block]:
     if len(lines) > 1 and all(line.count("|") > 1 or " | " in line for line in lines):
         return table_blocks(line.strip().strip("|").split("|") for line in lines if line.strip("|-:+= "))
@@ -78,15 +88,15 @@ def _blocks(lines: list[str], width: int) -> list[Block]:
 
 
 def _starts_block(previous: str, line: str, open_marker: str, width: int) -> bool:
-    is_closed = bool(_CLOSED.search(previous[-8:]))
+    closed = is_closed(previous)
     had_room = len(previous) + len(line.split(" ")[0]) < width * 0.7
     if marker := marker_of(line + " "):
         is_next = bool(follows(places(open_marker), places(marker)))
         is_bullet = bool(BULLET.match(marker)) and (marker[0] not in "-–—" or bool(open_marker))
-        return is_closed or is_next or is_bullet or (had_room and not _DANGLING.search(previous[-8:]))
-    if is_closed:
+        return closed or is_next or is_bullet or (had_room and not is_dangling(previous))
+    if closed:
         return (had_room or width > 130) and previous[-1] not in ";" and not line[:1].islower()
-    if _DANGLING.search(previous[-8:]) or not (line[:1].isupper() or line[:1].isdigit()):
+    if is_dangling(previous) or not (line[:1].isupper() or line[:1].isdigit()):
         return False
     return had_room or bool(DIVISION.fullmatch(previous.strip()))
 

@@ -1,0 +1,44 @@
+"""CSV and TSV. Every value stays the string that was written."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+
+from relkg.reading.blocks import Draft, table_blocks
+from relkg.reading.decoding import decode
+from relkg.reading.limits import MAX_BYTES
+
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
+_SAMPLE = 64_000
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+
+
+def read(data: bytes) -> Draft:
+    text = decode(data).replace("\0", "")
+    if declared := _DECLARATION.match(text):
+        text, delimiter = text[declared.end() :], declared[1]
+    else:
+        delimiter = max("\t;|,", key=lambda candidate: _fit(text[:_SAMPLE], candidate))
+    try:
+        rows = _rows(text, delimiter, strict=True)
+    except csv.Error:
+        # A quote that is never closed would swallow the rest of the file.
+        rows = [row for line in text.splitlines() for row in _rows(line, delimiter)]
+    return Draft(table_blocks(rows))
+
+
+def _rows(text: str, delimiter: str, strict: bool = False) -> list[list[str]]:
+    source = io.StringIO(text, newline="")
+    return list(csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=strict))
+
+
+def _fit(sample: str, delimiter: str) -> float:
+    """The share of rows that the delimiter cuts into the same number of cells."""
+    rows = [row for row in _rows(sample, delimiter) if row]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    share = max(widths.values(), default=0) / max(1, len(rows))
+    return share if share >= 0.3 else 0

@@ -1,0 +1,135 @@
+"""What a page's geometry tells: running headers, page numbers and columns."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from relkg.reading.lists import marker_of
+from relkg.reading.pdf.lines import Line, Page
+from relkg.reading.plain import DIVISION
+
+_MARGIN = 0.13
+_PAGE_NUMBER = re.compile(
+    r"[-–— ]*(?:(?:page|seite|página|p\.) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/|sur|von|de) ?\d{1,4})?[-–— ]*",
+    re.IGNORECASE,
+)
+_CONTENTS_ENTRY = re.compile(r"(?:\. ?){5} ?(?:\d{1,4}|[ivx]{1,6})$")
+
+
+def strip_furniture(pages: list[Page]) -> None:
+    """Remove running headers and footers, page numbers and entries of a table of contents."""
+    margins = [_margins(page) for page in pages]
+    seen: defaultdict[str, list[float]] = defaultdict(list)
+    for sides in margins:
+        for line in (line for side in sides for line in side):
+            seen[_pattern(line)].append(line.bottom)
+    heights = Counter((pattern, round(y / 6)) for pattern, ys in seen.items() for y in ys)
+    enough = 2 if len(pages) <= 6 else 3
+
+    def is_furniture(line: Line) -> bool:
+        repeats = sum(heights[_pattern(line), round(line.bottom / 6) + step] for step in (-1, 0, 1))
+        is_running = repeats >= enough or len(seen[_pattern(line)]) > max(enough, len(pages) / 2)
+        return bool(_PAGE_NUMBER.fullmatch(line.text)) or (is_running and not DIVISION.fullmatch(line.text))
+
+    usual_size = median([line.size for page in pages for line in page.lines] or [0])
+    for page, sides in zip(pages, margins, strict=True):
+        doomed: set[int] = set()
+        for side in sides:
+            peeled = side[: next((at for at, line in enumerate(side) if not is_furniture(line)), len(side))]
+            while peeled and _touches_body(peeled, page):
+                peeled.pop()
+            # A title set large on the first page may be repeated as the running header.
+            doomed.update(id(line) for line in peeled if page.number > 1 or line.size < 1.2 * usual_size)
+        if len(doomed) == len(page.lines) and not page.picture_share:
+            doomed -= {id(line) for line in page.lines if line.text.endswith(".")}
+        page.lines = [
+            line
+            for line in page.lines
+            if id(line) not in doomed and not _CONTENTS_ENTRY.search(line.text[-30:])
+        ]
+
+
+def _margins(page: Page) -> tuple[list[Line], list[Line]]:
+    """The lines near the top and near the bottom, each from the edge inwards."""
+    band = _MARGIN * (page.top - page.bottom)
+    rising = sorted(page.lines, key=lambda line: line.bottom)
+    top = [line for line in reversed(rising) if line.bottom > page.top - band]
+    bottom = [line for line in rising if line.bottom < page.bottom + band]
+    if not bottom and rising and _PAGE_NUMBER.fullmatch(rising[0].text):
+        bottom = rising[:1] if rising[0].bottom < page.bottom + 2 * band else []
+    return top[:8], bottom[:8]
+
+
+def _pattern(line: Line) -> str:
+    """The line without its page number. Sentences and list items must repeat exactly."""
+    text = line.text
+    if (text[-1] in ".;:" and not re.search(r"(?i)\bpage \d", text)) or marker_of(text):
+        return text
+    return re.sub(r"\d+|\b[ivx]+\b", "#", text)
+
+
+def _touches_body(peeled: list[Line], page: Page) -> bool:
+    """Whether the innermost of these lines is set as close to the body as the body's own lines are."""
+    inner = peeled[-1]
+    return any(
+        0.5 * inner.size < abs(line.bottom - inner.bottom) < 1.45 * inner.size
+        and line.size == inner.size
+        and abs(line.left - inner.left) < 3 * inner.size
+        and not any(line is other for other in peeled)
+        for line in page.lines
+    )
+
+
+def in_reading_order(lines: list[Line]) -> list[Line]:
+    """The order of drawing is the order of reading, unless it goes to and fro between two columns."""
+    gutter = _gutter(lines)
+    if gutter is None:
+        return lines
+    pieces = [piece for line in lines for piece in _split(line, gutter)]
+    sides = [piece.left >= gutter for piece in pieces if piece.left >= gutter or piece.right <= gutter]
+    switches = sum(before != after for before, after in pairwise(sides))
+    if switches < len(sides) / 3 and not (switches == 1 and sides[0]):
+        return lines
+    ordered: list[Line] = []
+    right: list[Line] = []
+    for piece in sorted(pieces, key=lambda piece: -piece.bottom):
+        if piece.left >= gutter:
+            right.append(piece)
+            continue
+        if piece.right > gutter:
+            ordered += right
+            right = []
+        ordered.append(piece)
+    return ordered + right
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    """Where the right column starts, if the page has two columns of running text."""
+    spans = [span for line in lines for span in line.spans]
+    if len(spans) < 4:
+        return None
+    left, right = min(span.left for span in spans), max(span.right for span in spans)
+    starts = Counter(
+        round(span.left) for span in spans if 0.4 < (span.left - left) / (right - left + 1) < 0.72
+    )
+    if not starts:
+        return None
+    gutter = starts.most_common(1)[0][0] - 2
+    for column in ([s for s in spans if s.right <= gutter], [s for s in spans if s.left >= gutter]):
+        wraps = sum(a.text[-1] not in ".!?" and not b.text[0].isupper() for a, b in pairwise(column))
+        is_wide = bool(column) and median(s.right - s.left for s in column) > 0.22 * (right - left)
+        if len(column) < 2 or not is_wide or wraps < len(column) / 4:
+            return None
+    return gutter
+
+
+def _split(line: Line, gutter: float) -> list[Line]:
+    before = [span for span in line.spans if span.left < gutter]
+    after = line.spans[len(before) :]
+    if not before or not after or before[-1].right > gutter:
+        return [line]
+    return [replace(line, spans=before), replace(line, spans=after)]
