@@ -1,0 +1,44 @@
+"""The type of a concept, told from its name."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from relkg.domain.records import DEFAULT_CONCEPT_TYPE
+from relkg.domain.schema import Schema
+from relkg.domain.vague import SELF_REFERENCE
+from relkg.engines.embedded.lexicon import stem, table
+from relkg.engines.embedded.mentions import Mention
+
+
+def concept_type(mention: Mention, schema: Schema) -> str:
+    """The glossary's type, else a schema type that the head noun spells, else the lexicon's."""
+    if mention.term:
+        return mention.term.type
+    phrase = re.split(r" (?:of|for|to|on) ", mention.name)[0]
+    words = [word for word in phrase.split() if word[0].isalpha()] or [mention.name]
+    head = stem(words[-1])
+    spelled = (name for name in schema.concepts if stem(name) == head)
+    guess = next(spelled, None) or _guess(mention, words, head)
+    return guess if guess in schema.concepts else DEFAULT_CONCEPT_TYPE
+
+
+def _guess(mention: Mention, words: list[str], head: str) -> str:
+    if SELF_REFERENCE.fullmatch(mention.name):
+        return "Standard"
+    if len(words) > 1 and words[0].lower().rstrip(".") in table("concept_types")["titles"]["Person"].split():
+        return "Person"
+    if head in _heads():
+        return _heads()[head]
+    if re.search(r"[a-z][A-Z]\w*[a-z]|_|\(\)|^--", words[-1]):
+        return "Component"
+    if mention.is_proper:
+        return "Product"
+    return "Process" if words[-1].endswith("ing") else DEFAULT_CONCEPT_TYPE
+
+
+@cache
+def _heads() -> dict[str, str]:
+    heads = table("concept_types")["heads"]
+    return {stem(noun): kind for kind, nouns in heads.items() for noun in nouns.split()}

@@ -1,0 +1,32 @@
+"""The ways in which English states a relation. Each construction is one function over a token."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.candidates import Link
+from relkg.engines.embedded.constructions import cued, duties, kinds
+from relkg.engines.embedded.cues import Cue
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_UNCUED = (
+    kinds.copula,
+    kinds.definition,
+    kinds.examples,
+    kinds.and_other,
+    kinds.apposition,
+    kinds.naming,
+    kinds.colon_list,
+    duties.obligation,
+    duties.imposed_duty,
+)
+
+
+def find_links(tree: Doc, cues: dict[str, list[Cue]]) -> Iterator[Link]:
+    """Every link in a sentence. A word has one reading, so "shall provide" is a duty and no ENABLES."""
+    for token in tree:
+        links = [link for construction in _UNCUED for link in construction(token, cues)]
+        yield from links or cued.links_at(token, cues)

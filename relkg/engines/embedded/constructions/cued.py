@@ -1,0 +1,151 @@
+"""Constructions around a cue of the schema. They know no relation type but for `_refined`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.candidates import Link
+from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.lexicon import stem
+from relkg.engines.embedded.parsing import word_of
+from relkg.engines.embedded.syntax import (
+    child,
+    children,
+    complement,
+    described_by,
+    is_among,
+    is_noun,
+    is_passive,
+    is_plural,
+    objects_of,
+    subject_of,
+)
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+Words = tuple["Token", ...]
+
+
+def links_at(token: Token, cues: dict[str, list[Cue]]) -> list[Link]:
+    """The links of the cues that begin at a token. A longer cue hides the bare verb in it."""
+    links: list[Link] = []
+    seen: set[Words] = set()
+    for cue, words in matches(token, cues):
+        if words in seen:
+            continue
+        found = [link for construction in _CONSTRUCTIONS for link in construction(words, cue)]
+        if found:
+            seen.add(words)
+            links += found
+            if len(words) > 2 or (len(words) == 2 and not cue.ends_in_preposition):
+                break
+    return [_refined(link) for link in links]
+
+
+def matches(token: Token, cues: dict[str, list[Cue]]) -> Iterator[tuple[Cue, Words]]:
+    """Each cue that begins at a token, with its words in the tree."""
+    for cue in () if word_of(token).is_name else cues.get(stem(token.text), ()):
+        words = [token]
+        for wanted in cue.stems[1:]:
+            last = words[-1]
+            nearby = [*last.rights, *token.rights, *token.doc[last.i + 1 : last.i + 2]]
+            found = next((word for word in nearby if word.i > last.i and stem(word.text) == wanted), None)
+            if found is None:
+                break
+            words.append(found)
+        else:
+            yield cue, tuple(words)
+
+
+def active(words: Words, cue: Cue) -> Iterator[Link]:
+    """Zeta requires Alpha."""
+    verb = words[0]
+    if cue.ends_in_preposition or verb.pos_ not in ("VERB", "AUX") or is_passive(verb):
+        return
+    subject = subject_of(verb)
+    if subject is None or _takes_clause(verb):
+        return
+    for target in objects_of(verb):
+        if target not in words:
+            yield Link(_named("active", verb), subject, cue.senses, target, words)
+
+
+def passive(words: Words, cue: Cue) -> Iterator[Link]:
+    """Alpha is required by Zeta."""
+    verb = words[0]
+    if cue.ends_in_preposition or not is_passive(verb):
+        return
+    agent, patient = complement(verb, "by"), subject_of(verb)
+    if agent is not None and patient is not None:
+        yield Link("passive", agent, cue.senses, patient, (*words, agent.head))
+
+
+def prepositional(words: Words, cue: Cue) -> Iterator[Link]:
+    """Zeta depends on Alpha. Zeta is based on Alpha. We replaced Alpha with Zeta."""
+    verb = words[0]
+    if not cue.ends_in_preposition or verb.pos_ not in ("VERB", "AUX"):
+        return
+    left = subject_of(verb)
+    if cue.passive and not is_passive(verb):
+        left = child(verb, "dobj")
+        if left is None and verb.tag_ in ("VBD", "VBN"):
+            left = subject_of(verb)
+    for right in _objects(words[-1]):
+        if left is not None:
+            yield Link(_named("prepositional", verb), left, cue.senses, right, words)
+
+
+def predicative(words: Words, cue: Cue) -> Iterator[Link]:
+    """Zeta is compatible with Alpha. Zeta, a fork of Alpha, is fast."""
+    if not cue.ends_in_preposition or words[0].pos_ in ("VERB", "AUX"):
+        return
+    left = described_by(words[0])
+    for right in _objects(words[-1]):
+        if left is not None:
+            yield Link("predicative", left, cue.senses, right, words)
+
+
+def inverted(words: Words, cue: Cue) -> Iterator[Link]:
+    """The successor to Alpha is Zeta. The components of Alpha include Zeta."""
+    noun = words[0]
+    if not cue.ends_in_preposition or not is_noun(noun) or noun.dep_ != "nsubj":
+        return
+    if stem(noun.head.text) in ("be", stem("include")):
+        for left in children(noun.head, "attr", "dobj"):
+            for right in _objects(words[-1]):
+                yield Link("inverted", left, cue.senses, right, words)
+
+
+_CONSTRUCTIONS = (active, passive, prepositional, predicative, inverted)
+
+
+def _objects(preposition: Token) -> list[Token]:
+    repeated = [other for other in children(preposition, "conj") if other.lower_ == preposition.lower_]
+    return [noun for word in (preposition, *repeated) for noun in children(word, "pobj")]
+
+
+def _takes_clause(verb: Token) -> bool:
+    """In "allows users to log in" and "prevents pods from starting" the object is not what is meant."""
+    if is_among(verb, "clause_verbs") and any(word.i > verb.i for word in children(verb, "xcomp", "ccomp")):
+        return True
+    return any(word.lower_ == "from" and child(word, "pcomp") is not None for word in verb.rights)
+
+
+def _named(construction: str, verb: Token) -> str:
+    """An understood subject is often misread, so it counts as a construction of its own."""
+    if child(verb, "nsubj", "nsubjpass", "csubj") is not None:
+        return construction
+    return f"{construction}_{'attached' if verb.dep_ in ('acl', 'relcl', 'conj') else 'implied'}"
+
+
+def _refined(link: Link) -> Link:
+    """What a plural includes are its kinds, not its parts: "Runtimes include Zeta"."""
+    verb = link.predicate[0]
+    if stem(verb.text) == stem("include") and link.construction.startswith("active") and is_plural(link.left):
+        bidden = any(aux.lower_ in ("shall", "must", "should") for aux in verb.lefts)
+        if not bidden and link.senses[0].type == "PART_OF":
+            return replace(link, senses=(Sense("SUBTYPE_OF", reverse=True),))
+    return link

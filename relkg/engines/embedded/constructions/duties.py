@@ -1,0 +1,63 @@
+"""Constructions of legal duty, which state a requirement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.candidates import Link
+from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.syntax import child, children, is_among, is_passive, objects_of, subject_of
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+REQUIRES = (Sense("REQUIRES"),)
+
+
+def obligation(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
+    """Operators shall keep an incident log. Operators are required to keep an incident log."""
+    if not is_among(verb, "owed_verbs") or is_passive(verb):
+        return
+    bidding, subject = bidding_of(verb), subject_of(verb)
+    if bidding is not None and subject is not None:
+        for owed in _owed(verb):
+            yield Link("obligation", subject, REQUIRES, owed, (verb, bidding, *children(verb, "prt")))
+
+
+def imposed_duty(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
+    """The Zeta Act requires operators to keep an incident log."""
+    if not is_among(verb, "owed_verbs") or verb.dep_ not in ("xcomp", "ccomp") or is_passive(verb):
+        return
+    demand = verb.head
+    if demand.lemma_ in ("require", "oblige") and not is_passive(demand):
+        subject = subject_of(demand)
+        for owed in _owed(verb):
+            if subject is not None:
+                yield Link("imposed_duty", subject, REQUIRES, owed, (demand,))
+
+
+def bidding_of(verb: Token) -> Token | None:
+    """The word that makes a verb a duty."""
+    for aux in children(verb, "aux"):
+        if aux.lower_ in ("shall", "must"):
+            return aux
+    head = verb.head
+    if verb.dep_ == "conj" and child(verb, "nsubj", "aux") is None:
+        return bidding_of(head)
+    if verb.dep_ == "xcomp" and child(head, "dobj") is None:
+        bound = head.lemma_ in ("require", "oblige") and is_passive(head)
+        return head if bound or head.lemma_ in ("need", "have") else None
+    return None
+
+
+def _owed(verb: Token) -> list[Token]:
+    """The objects, even those that the parser hung on "in place"."""
+    found = objects_of(verb)
+    after = verb.doc[verb.i + 1 : verb.i + 4]
+    if not found and len(after) == 3 and after[:2].text == "in place":
+        noun = after[2]
+        while noun.head.i > noun.i:
+            noun = noun.head
+        return [noun]
+    return found

@@ -1,0 +1,136 @@
+"""Constructions that say what kind of thing something is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.candidates import Link
+from relkg.engines.embedded.constructions.cued import matches
+from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.parsing import word_of
+from relkg.engines.embedded.syntax import (
+    child,
+    children,
+    complement,
+    is_among,
+    is_noun,
+    is_passive,
+    is_plural,
+    members,
+    subject_of,
+)
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+Cues = dict[str, list[Cue]]
+KIND_OF = (Sense("SUBTYPE_OF"),)
+
+
+def copula(verb: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta is a message broker. Zeta is considered a message broker."""
+    if verb.lemma_ == "be":
+        kind = child(verb, "attr")
+    elif is_among(verb, "classifying_verbs") and is_passive(verb):
+        kind = child(verb, "oprd")
+        kind = kind if kind is not None else complement(verb, "as")
+    else:
+        return
+    subject = subject_of(verb)
+    if subject is None or kind is None or kind.i < verb.i or _is_cue(kind, cues):
+        return
+    if _is_indefinite(kind) or (kind.lower_ == "one" and complement(kind, "of") is not None):
+        yield Link("copula", subject, KIND_OF, kind, (verb,))
+    elif word_of(subject).is_name and not word_of(kind).is_name:
+        yield Link("definite_copula", subject, KIND_OF, kind, (verb,))
+
+
+def definition(verb: Token, cues: Cues) -> Iterator[Link]:
+    """'Deployer' means a legal person that operates a system."""
+    if verb.lower_ != "means" or not verb.i:
+        return
+    subject, kind = child(verb, "nsubj", "csubj"), child(verb, "dobj", "attr")
+    if kind is None and (clause := child(verb, "ccomp")) is not None and child(clause, "mark") is None:
+        kind = child(clause, "nsubj") if clause.tag_ in ("VBN", "VBD", "VBG") else None
+    if subject is not None and kind is not None and not _is_cue(kind, cues):
+        yield Link("definition", subject, KIND_OF, kind, (verb,))
+
+
+def examples(marker: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta suits message brokers such as Alpha and Beta."""
+    tree = marker.doc
+    such = marker.lower_ == "as" and marker.i > 0 and tree[marker.i - 1].lower_ == "such"
+    if not such and not (marker.lower_ in ("like", "including") and marker.dep_ == "prep"):
+        return
+    words = (tree[marker.i - 1], marker) if such else (marker,)
+    example, kind = child(marker, "pobj"), _class_before(words[0], marker.head)
+    if example is None or kind is None:
+        return
+    if marker.lower_ == "including" and not is_plural(kind):
+        yield Link("including_parts", example, (Sense("PART_OF"),), kind, words)
+    else:
+        yield Link("such_as" if such else marker.lower_, example, KIND_OF, kind, words)
+
+
+def and_other(other: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta, Alpha and other message brokers."""
+    kind = other.head
+    if other.lower_ != "other" or kind.dep_ != "conj" or not is_noun(kind):
+        return
+    first = kind
+    while first.dep_ == "conj" and is_noun(first.head):
+        first = first.head
+    if first != kind:
+        yield Link("and_other", first, KIND_OF, kind, (other,))
+
+
+def apposition(kind: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta, a message broker, is fast."""
+    if kind.dep_ != "appos" or not is_noun(kind.head) or _is_cue(kind, cues) or len(members(kind)) > 1:
+        return
+    article = kind.left_edge
+    if article.lower_ in ("a", "an") and article.i and article.nbor(-1).text == ",":
+        yield Link("apposition", kind.head, KIND_OF, kind, (article,))
+
+
+def naming(verb: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta runs a message broker called Alpha."""
+    if verb.dep_ != "acl" or verb.tag_ != "VBN":
+        return
+    name = complement(verb, "as") if verb.lower_ == "known" else None
+    if is_among(verb, "naming_verbs"):
+        name = child(verb, "oprd", "dobj")
+    if name is not None and not word_of(verb.head).is_name and not children(verb, "advmod"):
+        yield Link("naming", name, KIND_OF, verb.head, (verb,))
+
+
+def colon_list(colon: Token, cues: Cues) -> Iterator[Link]:
+    """There are two message brokers: Zeta and Alpha."""
+    if colon.text != ":" or not 0 < colon.i < len(colon.doc) - 1:
+        return
+    kind, first = colon.nbor(-1), colon.nbor()
+    while first.head.i > first.i:
+        first = first.head
+    if is_plural(kind) and is_noun(first) and len(members(first)) > 1:
+        yield Link("colon_list", first, KIND_OF, kind, (colon,))
+
+
+def _is_cue(noun: Token, cues: Cues) -> bool:
+    return any(cue.ends_in_preposition and not cue.passive for cue, _ in matches(noun, cues))
+
+
+def _is_indefinite(noun: Token) -> bool:
+    article = child(noun, "det", "poss")
+    return is_plural(noun) if article is None else article.lower_ in ("a", "an", "any", "another")
+
+
+def _class_before(marker: Token, attached: Token) -> Token | None:
+    """The noun that examples illustrate: the nearest, unless the parser chose a plural over a singular."""
+    before = [token for token in marker.doc[max(0, marker.i - 2) : marker.i] if not token.is_punct]
+    nearest = before[-1] if before and is_noun(before[-1]) else None
+    if nearest is not None and is_plural(nearest) and not word_of(nearest).is_name:
+        return nearest
+    if is_noun(attached) and attached.i < marker.i:
+        return attached
+    return nearest

@@ -1,0 +1,64 @@
+"""A schema's cue phrases, compiled so that they match in any inflection."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from relkg.domain.schema import Schema
+from relkg.engines.embedded.lexicon import is_participle, listed, stem
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    type: str
+    reverse: bool = False
+    """The cue reads "B <cue> A"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    stems: tuple[str, ...]
+    passive: bool
+    """It begins with a participle ("based on"), so its left end is what the verb is done to."""
+    senses: tuple[Sense, ...]
+    """In the schema's order. A second one makes the cue two-way."""
+
+    @property
+    def ends_in_preposition(self) -> bool:
+        return len(self.stems) > 1 and self.stems[-1] in map(stem, listed("prepositions"))
+
+
+@lru_cache(maxsize=16)
+def compile_cues(schema: Schema) -> dict[str, list[Cue]]:
+    """The cues under the stem of their first word, longest first."""
+    senses: dict[tuple[tuple[str, ...], bool], list[Sense]] = defaultdict(list)
+    for kind in schema.relations.values():
+        phrases = [(phrase, False) for phrase in kind.cues or (kind.reading,)]
+        for phrase, reverse in phrases + [(phrase, True) for phrase in kind.reverse_cues]:
+            words = _content(phrase)
+            if not words:
+                continue
+            if len(words) == 2 and words[1] == "by":  # "A is funded by B" is "B funds A".
+                words, reverse = words[:1], not reverse
+            known = senses[tuple(map(stem, words)), len(words) > 1 and is_participle(words[0])]
+            if all(sense.type != kind.name for sense in known):
+                # A workspace's own type takes a shared cue before a core type does.
+                known.insert(0 if kind.family == "custom" else len(known), Sense(kind.name, reverse))
+    book: dict[str, list[Cue]] = defaultdict(list)
+    for (stems, passive), meanings in sorted(
+        senses.items(), key=lambda item: (-len(item[0][0]), not item[0][1])
+    ):
+        book[stems[0]].append(Cue(stems, passive, tuple(meanings)))
+    return dict(book)
+
+
+def _content(phrase: str) -> list[str]:
+    """The words of a cue without its articles and leading auxiliaries."""
+    words = [word for word in phrase.lower().split() if word not in listed("articles")]
+    while len(words) > 1 and words[0] in listed("auxiliaries"):
+        if stem(words[0]) == stem("have") and not (is_participle(words[1]) or words[1] == "been"):
+            break
+        words = words[1:]
+    return words

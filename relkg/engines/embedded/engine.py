@@ -1,0 +1,74 @@
+"""The engine that needs no API key."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from relkg.domain.names import name_key
+from relkg.domain.records import Assertion, Concept, Extraction, Provenance
+from relkg.domain.text import Passage
+from relkg.engines.embedded.candidates import Candidate
+from relkg.engines.embedded.concept_types import concept_type
+from relkg.engines.embedded.finder import Finder
+from relkg.engines.embedded.likelihood import is_worth_review, likelihood
+from relkg.engines.embedded.model import MODEL, SERIES
+from relkg.engines.embedded.parsing import written
+from relkg.engines.embedded.stance import Stance, stance_of
+from relkg.engines.embedded.units import Unit
+from relkg.engines.protocol import Brief
+from relkg.errors import RelkgError
+
+PLAIN, TWO_WAY, ALTERNATIVE = 0.9, 0.8, 0.7
+
+
+class EmbeddedEngine:
+    provenance = Provenance("embedded", f"{MODEL} {SERIES}", "1")
+
+    def __init__(self, brief: Brief) -> None:
+        if brief.document.language != "en":
+            raise RelkgError(
+                f"The embedded engine reads only English, and this text is in '{brief.document.language}'; "
+                "use the LLM engine (--engine llm, or choose it in Settings)."
+            )
+        self._brief = brief
+        self._finder = Finder(brief)
+
+    def extract(self, passages: Sequence[Passage]) -> list[Extraction]:
+        return [self._extract(passage) for passage in passages]
+
+    def _extract(self, passage: Passage) -> Extraction:
+        concepts: dict[str, Concept] = {}
+        assertions: dict[tuple[object, ...], Assertion] = {}
+        for unit, candidate in self._finder.candidates(passage):
+            if not is_worth_review(candidate) or (stance := stance_of(candidate)) is None:
+                continue
+            ends = {name_key(end.name): end for end in (candidate.subject, candidate.object)}
+            for key, end in ends.items():
+                concepts.setdefault(key, Concept(end.name, concept_type(end, self._brief.schema)))
+            said = (*ends, candidate.type, stance.negated, unit.evidence)
+            assertions.setdefault(said, self._assertion(unit, candidate, stance))
+        return Extraction(list(concepts.values()), list(assertions.values()))
+
+    def _assertion(self, unit: Unit, candidate: Candidate, stance: Stance) -> Assertion:
+        start, end = unit.evidence
+        if candidate.cross_sentence and unit.previous:
+            start = unit.previous[0]
+        alt_type = candidate.alt_type
+        return Assertion(
+            subject=candidate.subject.name,
+            relation_type=candidate.type,
+            object=candidate.object.name,
+            type_confidence=TWO_WAY if alt_type else PLAIN,
+            evidence=self._brief.document.text[start:end],
+            predicate_raw=written(sorted(candidate.link.predicate, key=lambda token: token.i)),
+            alt_type=alt_type,
+            alt_type_confidence=ALTERNATIVE if alt_type else None,
+            context_hint=stance.hint,
+            is_negated=stance.negated,
+            is_hedged=stance.hedged,
+            is_conditional=stance.conditional,
+            cross_sentence=candidate.cross_sentence,
+            likelihood=likelihood(candidate),
+            start=start,
+            end=end,
+        )

@@ -1,0 +1,98 @@
+"""From the sentences of a passage to candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from relkg.domain.names import name_key
+from relkg.domain.text import Passage
+from relkg.engines.embedded.candidates import Candidate, Link, pair
+from relkg.engines.embedded.constructions import find_links
+from relkg.engines.embedded.constructions.plain import plain_sentence
+from relkg.engines.embedded.cues import compile_cues
+from relkg.engines.embedded.lexicon import stem, stems
+from relkg.engines.embedded.mentions import Mention, mentions_at
+from relkg.engines.embedded.parsing import is_english_word, parse
+from relkg.engines.embedded.syntax import child, is_noun, is_plural
+from relkg.engines.embedded.units import MAX_CHARACTERS, Span, Unit, units_of
+from relkg.engines.embedded.words import Word, index_glossary, split
+from relkg.engines.protocol import Brief
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+
+class Finder:
+    def __init__(self, brief: Brief) -> None:
+        self._document = brief.document
+        self._cues = compile_cues(brief.schema)
+        self._glossary = index_glossary(tuple(brief.glossary))
+        self._glossary_only = brief.glossary_only
+
+    def candidates(self, passage: Passage) -> Iterator[tuple[Unit, Candidate]]:
+        """A passage is one batch for the parser, so no other passage can sway the result."""
+        units = (unit for at in range(passage.first, passage.stop) for unit in units_of(self._document, at))
+        worded = [(unit, words) for unit in units if self._may_relate(words := self._words(unit.pieces))]
+        for (unit, _), tree in zip(worded, parse([words for _, words in worded]), strict=True):
+            found = [item for link in find_links(tree, self._cues) for item in self._pairs(link, unit)]
+            for candidate in found or plain_sentence(tree, self._cues):
+                if self._counts(candidate, unit):
+                    yield unit, candidate
+
+    def _words(self, pieces: tuple[Span, ...]) -> list[Word]:
+        return split(self._document.text, pieces, self._glossary, self._is_known)
+
+    def _is_known(self, word: str) -> bool:
+        return is_english_word(word) or stem(word) in self._cues
+
+    def _may_relate(self, words: list[Word]) -> bool:
+        if len(words) < 4 or (self._glossary_only and not any(word.term for word in words)):
+            return False
+        found = {stem(word.shown) for word in words}
+        return not (found.isdisjoint(self._cues) and found.isdisjoint(stems("triggers")))
+
+    def _counts(self, candidate: Candidate, unit: Unit) -> bool:
+        ends = candidate.subject, candidate.object
+        if name_key(ends[0].name) == name_key(ends[1].name):
+            return False
+        if self._glossary_only and not all(end.term for end in ends):
+            return False
+        # The lead-in and the item are each read alone too, so only what joins them is new.
+        first, last = sorted(end.start for end in ends)
+        return len(unit.pieces) == 1 or first < unit.pieces[-1][0] <= last
+
+    def _pairs(self, link: Link, unit: Unit) -> Iterator[Candidate]:
+        lefts, rights = self._named(link.left, unit), self._named(link.right, unit)
+        if link.construction in ("such_as", "like", "including", "and_other", "naming", "colon_list"):
+            rights = rights[:1] if rights and rights[0].head.i < link.predicate[0].i + 4 else []
+            if link.construction == "and_other":
+                lefts = [left for left in lefts if left.head.i < link.predicate[0].i]
+            else:
+                rights = [right for right in rights if right.head.i < link.predicate[0].i]
+        for left in lefts:
+            for right in rights:
+                yield pair(link, left, right)
+
+    def _named(self, noun: Token, unit: Unit) -> list[Mention]:
+        if noun.lower_ not in ("it", "they") or noun.dep_ not in ("nsubj", "nsubjpass"):
+            return mentions_at(noun)
+        antecedent = _earlier_subject(noun)
+        if antecedent is None and unit.previous and unit.previous[1] - unit.previous[0] <= MAX_CHARACTERS:
+            words = self._words((unit.previous,))
+            antecedent = _main_subject(parse([words])[0]) if words else None
+        if antecedent is None or not is_noun(antecedent):
+            return []
+        plural = is_plural(antecedent) or child(antecedent, "conj") is not None
+        return mentions_at(antecedent) if plural == (noun.lower_ == "they") else []
+
+
+def _earlier_subject(pronoun: Token) -> Token | None:
+    subjects = [word for word in pronoun.doc[: pronoun.i] if word.dep_ in ("nsubj", "nsubjpass")]
+    nouns = [word for word in subjects if is_noun(word)]
+    return next(iter(nouns or subjects), None)
+
+
+def _main_subject(tree: Doc) -> Token | None:
+    root = next(token for token in tree if token.dep_ == "ROOT")
+    return child(root, "nsubj", "nsubjpass")

@@ -1,0 +1,103 @@
+"""The spaCy model: where it is, fetching it once, and loading it."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from platformdirs import user_cache_path
+
+from relkg.errors import RelkgError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+MODEL = "en_core_web_md"
+SERIES = "3.8"
+_loading = Lock()
+
+
+def ensure_model() -> None:
+    """Fetch the model unless it is already here."""
+    if find_spec(MODEL) or _folder().is_dir():
+        return
+    folder = _folder()
+    print(f"Fetching the English language model (30 MB, once) into {folder.parent} ...", file=sys.stderr)
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".fetching-") as scratch:
+            _publish(_fetch(Path(scratch)), folder)
+    except Exception as error:  # rattler's errors share no base class
+        cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
+        raise RelkgError(
+            f"The English language model could not be fetched into {folder.parent} ({cause}); offline, "
+            f"install spaCy's {MODEL} {SERIES} package, or set RELKG_MODELS to a copy of that folder "
+            "from a connected machine."
+        ) from error
+
+
+def load_model() -> Language:
+    """The one pipeline of this process. It is not safe to call from two threads at once."""
+    with _loading:
+        return _load()
+
+
+@cache
+def _load() -> Language:
+    ensure_model()
+    import spacy
+
+    source = MODEL if find_spec(MODEL) else _folder()
+    try:
+        return spacy.load(source, exclude=["ner", "senter"])
+    except (OSError, ValueError) as error:
+        raise RelkgError(f"The language model {source} is damaged; remove it to fetch it again.") from error
+
+
+def _folder() -> Path:
+    models = os.environ.get("RELKG_MODELS")
+    return (Path(models).expanduser() if models else user_cache_path("relkg")) / f"{MODEL}-{SERIES}"
+
+
+def _fetch(scratch: Path) -> Path:
+    """Download and unpack the package, and return the folder in it that spaCy loads."""
+    import asyncio
+
+    # A thread of its own, because the caller's may already be running an event loop.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, _download(scratch)).result()
+    for config in (scratch / "package").rglob("config.cfg"):
+        return config.parent
+    raise LookupError("the package holds no model")
+
+
+async def _download(scratch: Path) -> None:
+    from rattler import Gateway
+    from rattler.networking import Client
+    from rattler.package_streaming import download_and_extract
+
+    gateway = Gateway(cache_dir=scratch / "index")
+    found = await gateway.query(
+        ["conda-forge"], ["noarch"], [f"spacy-model-{MODEL} {SERIES}.*"], recursive=False
+    )
+    records = [record for channel in found for record in channel]
+    if not records:
+        raise LookupError("the channel does not list it")
+    newest = max(records, key=lambda record: (record.version, record.build_number))
+    await download_and_extract(Client(), newest.url, scratch / "package", newest.sha256)
+
+
+def _publish(model: Path, folder: Path) -> None:
+    """Rename the whole model into place. If another process got there first, its copy stands."""
+    try:
+        model.rename(folder)
+    except OSError:
+        if not folder.is_dir():
+            raise

@@ -1,0 +1,151 @@
+"""How a link is stated: denied, hedged, under a condition, within a scope, or not stated at all."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.candidates import Candidate
+from relkg.engines.embedded.lexicon import listed
+from relkg.engines.embedded.parsing import written
+from relkg.engines.embedded.syntax import child, children, is_among, is_noun
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+MAX_HINT = 160
+# These hold whatever the clause around them says.
+_TIMELESS = {
+    "such_as",
+    "like",
+    "including",
+    "including_parts",
+    "and_other",
+    "apposition",
+    "naming",
+    "colon_list",
+}
+_CONDITION_PHRASES = ("in case of", "in the case of", "in the event of", "subject to", "as long as")
+
+
+@dataclass(frozen=True, slots=True)
+class Stance:
+    negated: bool = False
+    hedged: bool = False
+    conditional: bool = False
+    hint: str | None = None
+
+
+def stance_of(candidate: Candidate) -> Stance | None:
+    """None for what is only supposed."""
+    link = candidate.link
+    if link.construction in _TIMELESS:
+        return Stance()
+    chain = _governors(link.predicate[0])
+    if _is_supposed(chain[-1]):
+        return None
+    around = [word for verb in chain for word in _helpers(verb)]
+    ends = [link.left, link.right, candidate.subject.head, candidate.object.head]
+    negated = (
+        any(_denies(word) for word in around)
+        or any(is_among(verb, "denying_verbs") for verb in chain[1:])
+        or any(word.lower_ in ("no", "neither") and word.dep_ != "neg" for end in ends for word in end.lefts)
+        or link.left.lower_ in ("none", "neither")
+        or link.predicate[0].lower_ in listed("negative_cues")
+    )
+    hedged = any(word.lower_ in listed("hedges") for word in around) or any(
+        is_among(verb, "hedging_verbs") for verb in chain[1:]
+    )
+    condition = _condition(chain, link.predicate)
+    hint = condition or _scope(candidate)
+    return Stance(negated, hedged, bool(condition), hint and _shortened(hint))
+
+
+def _governors(word: Token) -> list[Token]:
+    """The word, and the verbs whose auxiliaries it shares: "is" for "is not part of"."""
+    chain = [word]
+    while word.dep_ != "ROOT" and child(word, "nsubj", "nsubjpass") is None:
+        shares = word.dep_ == "conj" and word.tag_ != "VBZ" and child(word, "aux", "auxpass") is None
+        if shares and any(joint.lower_ == "but" for joint in children(word.head, "cc")):
+            break
+        if not shares and word.dep_ not in ("attr", "acomp", "xcomp", "oprd"):
+            break
+        word = word.head
+        chain.append(word)
+    return chain
+
+
+def _helpers(verb: Token) -> list[Token]:
+    """Auxiliaries and adverbs: those that the parser attached, and those just before the word."""
+    found = children(verb, "aux", "auxpass", "neg", "advmod", "preconj")
+    found += [word for adverb in children(verb, "advmod") for word in adverb.children]
+    for word in reversed(verb.doc[: verb.i]):
+        if not any(word.lower_ in listed(name) for name in ("auxiliaries", "negations", "hedges", "fillers")):
+            break
+        found.append(word)
+    return found
+
+
+def _denies(word: Token) -> bool:
+    following = word.doc[word.i + 1 : word.i + 2].text.lower()
+    return word.lower_ in listed("negations") and following not in ("only", "just", "merely")
+
+
+def _is_supposed(verb: Token) -> bool:
+    if verb.doc[0].lower_ in listed("supposing_marks") and not any(word.text == "," for word in verb.doc):
+        return True
+    for word in (verb, *verb.ancestors):
+        if any(mark.lower_ in listed("supposing_marks") for mark in children(word, "mark")):
+            return True
+        if word.dep_ == "advcl" and word.left_edge.lower_ in ("when", "where", "whenever"):
+            return True
+        if word.dep_ == "ccomp" and is_among(word.head, "supposing_verbs"):
+            return True
+        if word.dep_ in ("relcl", "acl", "appos"):
+            break
+    return False
+
+
+def _condition(chain: list[Token], predicate: tuple[Token, ...]) -> str | None:
+    last = chain[-1]
+    for verb in (*chain, *([last.head] if last.dep_ == "conj" and child(last, "nsubj") is None else [])):
+        below = [word for noun in children(verb, "dobj", "attr") for word in children(noun, "relcl", "advcl")]
+        for clause in (*children(verb, "advcl", "prep"), *below):
+            words = list(clause.subtree)
+            if predicate[0] in words:
+                continue
+            text = written(words).strip(" ,")
+            opening = text.lower().removeprefix("only ")
+            marked = opening.split(" ")[0] in listed("condition_marks") and clause.dep_ != "prep"
+            if (marked and clause.dep_ != "relcl") or opening.startswith(
+                (*_CONDITION_PHRASES, "if ", "when ")
+            ):
+                return text
+    return None
+
+
+def _scope(candidate: Candidate) -> str | None:
+    """A phrase such as "for medical devices" that limits the statement."""
+    link = candidate.link
+    for holder in (link.predicate[0], link.right):
+        for preposition in children(holder, "prep"):
+            noun = child(preposition, "pobj")
+            if (
+                noun is None
+                or not is_noun(noun)
+                or is_among(noun, "empty_nouns")
+                or preposition in link.predicate
+            ):
+                continue
+            if preposition.lower_ == "for" or (
+                preposition.lower_ in ("in", "on") and preposition.i < holder.i
+            ):
+                phrase = written(list(noun.doc[preposition.i : noun.i + 1]))
+                if phrase and phrase not in candidate.subject.name and phrase not in candidate.object.name:
+                    return phrase
+    return None
+
+
+def _shortened(hint: str) -> str:
+    hint = hint[0].lower() + hint[1:]
+    return hint if len(hint) <= MAX_HINT else hint[:MAX_HINT].rsplit(" ", 1)[0] + " …"

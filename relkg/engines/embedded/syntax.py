@@ -1,0 +1,133 @@
+"""Who does what to whom in a dependency tree."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.lexicon import stem, stems
+from relkg.engines.embedded.parsing import word_of
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_RELATIVE = {"which", "that", "who"}
+
+
+def children(token: Token, *deps: str) -> list[Token]:
+    return [child for child in token.children if child.dep_ in deps]
+
+
+def child(token: Token, *deps: str) -> Token | None:
+    return next((found for found in token.children if found.dep_ in deps), None)
+
+
+def is_among(token: Token, words: str) -> bool:
+    """Whether the token is a word of a lexicon list, in any inflection."""
+    return stem(token.text) in stems(words)
+
+
+def is_noun(token: Token) -> bool:
+    return token.pos_ in ("NOUN", "PROPN") or word_of(token).is_name
+
+
+def is_plural(token: Token) -> bool:
+    return token.tag_ in ("NNS", "NNPS")
+
+
+def is_passive(verb: Token) -> bool:
+    if verb.tag_ not in ("VBN", "VBD"):
+        return False
+    if child(verb, "auxpass", "nsubjpass", "agent") is not None:
+        return True
+    if verb.dep_ == "conj" and child(verb, "nsubj", "dobj") is None:
+        return is_passive(verb.head)
+    return verb.dep_ in ("acl", "acomp", "amod", "advcl") and child(verb, "nsubj", "aux", "dobj") is None
+
+
+def complement(token: Token, *prepositions: str) -> Token | None:
+    """The noun after one of the prepositions: "logs" in "access to logs"."""
+    for preposition in children(token, "prep", "agent", "dative"):
+        if preposition.lower_ in prepositions:
+            return child(preposition, "pobj")
+    return None
+
+
+def members(first: Token) -> list[Token]:
+    """A noun and the others of its list."""
+    found = [first]
+    for member in found:
+        for other in children(member, "conj", "appos"):
+            if other.dep_ == "conj" or child(other, "conj") is not None:
+                found.append(other)
+    return found
+
+
+def subject_of(verb: Token) -> Token | None:
+    """The grammatical subject, even where it is only understood."""
+    subject = child(verb, "nsubj", "nsubjpass", "csubj")
+    if subject is not None:
+        return verb.head if subject.lower_ in _RELATIVE and verb.dep_ == "relcl" else subject
+    head = verb.head
+    if verb.dep_ in ("acl", "relcl"):
+        return _holder(head) if is_noun(head) else None
+    if verb.dep_ == "conj":
+        return None if is_noun(head) else subject_of(head)
+    if verb.dep_ == "acomp":
+        return subject_of(head)
+    if verb.dep_ == "pcomp" and head.lower_ == "by" and not is_passive(head.head):
+        return subject_of(head.head)
+    if verb.dep_ == "pcomp" and head.lower_ in ("for", "of", "at"):
+        return _holder(head.head) if is_noun(head.head) else None
+    if verb.dep_ in ("xcomp", "advcl", "ccomp"):
+        return _understood_subject(verb)
+    return None
+
+
+def _holder(noun: Token) -> Token:
+    """In "A is a tool that uses B" it is A that uses B."""
+    if noun.dep_ == "attr" and (subject := subject_of(noun.head)) is not None and is_noun(subject):
+        return subject
+    return noun
+
+
+def _understood_subject(verb: Token) -> Token | None:
+    head = verb.head
+    target = child(head, "dobj")
+    if any(aux.tag_ == "TO" for aux in verb.children) or verb.dep_ != "advcl":
+        if target is not None:  # "A uses B to prevent C"
+            return target if stem(head.text) == stem("use") else subject_of(head)
+        return subject_of(head) if is_among(head, "raising_verbs") or is_passive(head) else None
+    return subject_of(head)
+
+
+def objects_of(verb: Token) -> list[Token]:
+    """The direct objects, even where they are shared or fronted."""
+    found = [noun for noun in children(verb, "dobj") if noun.lower_ not in _RELATIVE]
+    if found:
+        return found
+    subject = child(verb, "nsubj")
+    fronted = verb.dep_ == "relcl" and subject is not None and subject.lower_ not in _RELATIVE
+    if fronted and not any(other.tag_ in ("WRB", "WP$", "IN") for other in verb.lefts):
+        return [] if child(verb, "xcomp", "ccomp") is not None else [verb.head]
+    partner = child(verb, "conj")
+    if partner is not None and partner.i - verb.i <= 2:
+        return children(partner, "dobj")
+    return []
+
+
+def described_by(word: Token) -> Token | None:
+    """What a noun or an adjective is said of: A in "A is part of", "A, a fork of", "A as a successor to"."""
+    head = word.head
+    if word.dep_ in ("attr", "acomp", "oprd"):
+        target = child(head, "dobj")
+        return target if target is not None else subject_of(head)
+    if word.dep_ == "appos" or (word.dep_ == "amod" and head.i < word.i):
+        return head
+    if word.dep_ == "conj" and head.dep_ in ("attr", "acomp"):
+        return described_by(head)
+    if word.dep_ == "pobj" and head.lower_ == "as" and head.head.pos_ == "VERB":
+        target = child(head.head, "dobj")
+        return target if target is not None else subject_of(head.head)
+    if word.dep_ == "dobj" and stem(head.text) in (stem("form"), stem("constitute")):
+        return subject_of(head)
+    return None

@@ -1,0 +1,85 @@
+"""The stretches of a document that are parsed as one sentence each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from relkg.domain.text import DocumentText, Sentence
+
+Span = tuple[int, int]
+
+MAX_CHARACTERS = 1500
+_MARKER = re.compile(r"(?:(?:\(\w{1,4}\)|\d{1,3}[.)]|[a-z]\)|[-*•–—])\s+)*")
+_CELL = re.compile(r"[^|\t]+")
+_ITEM_END = re.compile(r"[;,]\s*(?:and|or)?\s*$|\s*$")
+_GLOSS = re.compile(r":\s| [-–—] |;|$")
+_ANNOUNCEMENT = re.compile(
+    r"(?:,? (?:at least|inter alia|in particular|as a minimum),?)?"
+    r"(?: (?:(?:all|one|any|each|one or more) of )?the following(?: \w+){0,2})?\s*:$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    pieces: tuple[Span, ...]
+    """Read one after the other: a sentence, or lead-ins and then their item."""
+    evidence: Span
+    previous: Span | None = None
+    """The sentence before, in the same paragraph, where a pronoun's antecedent may be."""
+
+
+def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
+    """A sentence by itself, each cell of a row, and a list item once more behind its lead-in."""
+    sentence, text = document.sentences[index], document.text
+    if sentence.kind == "row":
+        for cell in _CELL.finditer(text, sentence.start, sentence.end):
+            yield from _alone(text, _trimmed(text, cell.span()))
+        return
+    body = _body(text, sentence)
+    before = document.sentences[index - 1] if index else None
+    follows = before is not None and "\n" not in text[before.end : sentence.start]
+    for unit in _alone(text, body):
+        previous = _body(text, before) if before and follows else None
+        yield Unit(unit.pieces, (sentence.start, sentence.end), previous)
+    if sentence.kind == "item" and not follows:
+        yield from _with_lead_in(document, sentence)
+
+
+def _alone(text: str, span: Span) -> Iterator[Unit]:
+    words = text[span[0] : span[1]]
+    if " " in words and len(words) <= MAX_CHARACTERS and not words.rstrip("\"'”’)").endswith("?"):
+        yield Unit((span,), span)
+
+
+def _with_lead_in(document: DocumentText, item: Sentence) -> Iterator[Unit]:
+    text = document.text
+    start, end = _body(text, item)
+    pieces = [(start, _find(_GLOSS, text, start, _find(_ITEM_END, text, start, end)))]
+    lead = item
+    while lead.lead_in is not None and len(pieces) < 4:
+        above = document.sentences[lead.lead_in]
+        if above.start >= lead.start or text[above.end - 1] != ":":
+            break
+        lead = above
+        start, end = _body(text, lead)
+        pieces.insert(0, (start, _find(_ANNOUNCEMENT, text, start, end)))
+    if len(pieces) > 1 and sum(end - start for start, end in pieces) <= MAX_CHARACTERS:
+        yield Unit(tuple(pieces), (lead.start, item.end))
+
+
+def _find(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:
+    match = pattern.search(text, start, end)
+    return match.start() if match else end
+
+
+def _body(text: str, sentence: Sentence) -> Span:
+    marker = _MARKER.match(text, sentence.start, sentence.end)
+    return (marker.end() if marker else sentence.start), sentence.end
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    cell = text[span[0] : span[1]]
+    start = span[0] + len(cell) - len(cell.lstrip())
+    return start, start + len(cell.strip())

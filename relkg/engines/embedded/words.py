@@ -1,0 +1,181 @@
+"""Splitting a unit into words, with names, identifiers and versions masked for the parser."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from relkg.domain.names import name_key
+from relkg.domain.records import Term
+from relkg.domain.vague import SELF_REFERENCE
+from relkg.engines.embedded.lexicon import listed
+from relkg.engines.embedded.units import Span
+
+# Stand-ins that the parser has seen thousands of times as names.
+ONE, MANY = "Microsoft", "Americans"
+
+_WORD = re.compile(
+    r"""(?:e\.g|i\.e|etc|vs)\b\.? | and/or\b | \w+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|re|ll|ve|d|m)\b
+    | can(?=not\b) | `[^`]{1,60}`
+    | (?:(?<![\w)])(?:--?|[./@$~]+)(?=[^\W\d]))? \w+ (?:(?:[-‑./@=&]|::?|://)\w+)* (?:\+\+|[+#](?!\w)|\(\))?
+    | \S""",
+    re.VERBOSE,
+)
+_IDENTIFIER = re.compile(r"[a-z][A-Z]|[_./@=$+#`:]|\(\)|^-|[^\W\d]-?\d|^[A-Z]{2}")
+_VERSION = re.compile(r"v?\d+(?:[./:-][\dx]+)*[a-z+]?")
+_EXAMPLES = {"e.g.", "e.g", "such", "like", "including", "formerly"}
+_QUOTES = frozenset("\"“”‘’'«»*")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    start: int
+    end: int
+    shown: str
+    """What the parser is given."""
+    is_name: bool = False
+    term: Term | None = None
+
+
+@dataclass(frozen=True)
+class Glossary:
+    terms: dict[str, Term]
+    longest: int
+
+
+@lru_cache(maxsize=16)
+def index_glossary(terms: tuple[Term, ...]) -> Glossary:
+    names = {name: term for term in terms for name in (*term.aliases, term.name)}
+    longest = max((len(_WORD.findall(name)) for name in names), default=0)
+    return Glossary({name_key(name): term for name, term in names.items()}, longest + 1 if names else 0)
+
+
+def split(text: str, pieces: Sequence[Span], glossary: Glossary, known: Callable[[str], bool]) -> list[Word]:
+    """The words to parse. `known` says whether a word is ordinary English."""
+    words: list[Word] = []
+    for piece in pieces:
+        found = [Word(match[0], *match.span(), match[0]) for match in _WORD.finditer(text, *piece)]
+        found = list(_with_terms(text, found, glossary))
+        found = [_masked(word, known, opens=at == 0) for at, word in enumerate(found)]
+        words += _without_asides(_joined_names(text, found))
+    words = _with_plain_examples([word for word in words if word.text not in _QUOTES])
+    if words and words[-1].text not in ".!":
+        kept = words[:-1] if words[-1].text in ";:," else words
+        words = [*kept, Word("", words[-1].end, words[-1].end, ".")]
+    return words
+
+
+def _name(text: str, start: int, end: int, term: Term | None = None) -> Word:
+    written = text.strip("`")
+    plural = re.search(r"[A-Z]s$|[a-z][A-Z][a-z]+[^su]s$| [A-Za-z]+[^su]s$", written)
+    return Word(written, start, end, MANY if plural else ONE, is_name=True, term=term)
+
+
+def _with_terms(text: str, words: list[Word], glossary: Glossary) -> Iterator[Word]:
+    at = 0
+    while at < len(words):
+        found, size = words[at], 1
+        longest = 0 if found.text.lower() in listed("articles") else min(glossary.longest, len(words) - at)
+        for count in range(longest, 0, -1):
+            start, end = found.start, words[at + count - 1].end
+            term = glossary.terms.get(name_key(text[start:end].strip("`")))
+            if term and not (term.name.isupper() and text[start:end] in listed("function_words")):
+                found, size = _name(text[start:end], start, end, term), count
+                break
+        yield found
+        at += size
+
+
+def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
+    text = word.text
+    lower = text.lower()
+    if word.is_name or not re.search(r"[^\W\d]", text) or lower.rstrip(".") in ("e.g", "i.e", "etc", "vs"):
+        return word
+    if lower == "and/or":
+        return replace(word, shown="or")
+    if lower in listed("auxiliaries") or lower in ("not", "n’t") or text[0] in "'’":
+        return word if text == "CA" else replace(word, shown=lower.replace("’", "'"))
+    if re.search(
+        r"[-‑](?:\w+ed|specific|level|wide|native|\w+ble|free|like|\w+ant|aware)$|^(?:non|multi)-", text
+    ):
+        return replace(word, shown="special")
+    capital = text[0].isupper() and not opens and lower not in listed("function_words")
+    unknown = not all(map(known, re.split("[-‑]", lower))) and not lower.endswith(("ly", "ed", "ing"))
+    if capital or unknown or _IDENTIFIER.search(text):
+        return _name(text, word.start, word.end)
+    return word
+
+
+def _joined_names(text: str, words: list[Word]) -> list[Word]:
+    """One word for "Pod Security Admission", "TLS 1.3", "Regulation (EU) 2016/679" and "this Act"."""
+    joined: list[Word] = []
+    for word in words:
+        if (
+            word.text == ")"
+            and [w.text for w in joined[-2:]] in (["(", "EU"], ["(", "EC"])
+            and len(joined) > 2
+        ):
+            joined[-3:] = [_name(text[joined[-3].start : word.end], joined[-3].start, word.end)]
+        elif joined and _continues(text, joined[-1], word):
+            start = joined[-1].start
+            joined[-1] = _name(text[start : word.end].replace("`", ""), start, word.end)
+        else:
+            joined.append(word)
+    return joined
+
+
+def _continues(text: str, last: Word, word: Word) -> bool:
+    if text[last.end : word.start] not in (" ", "\xa0") or word.term:
+        return False
+    if SELF_REFERENCE.fullmatch(f"{last.text} {word.text}"):
+        return word.text[0].isupper()
+    titled = last.is_name or (last.text.istitle() and last.text.lower() not in listed("function_words"))
+    if _VERSION.fullmatch(word.text):
+        return titled or (word.text.strip("v")[0].isdigit() and "." in word.text and _may_be_product(last))
+    opening_verb = not last.is_name and (last.text.endswith("ing") or last.text.lower() in listed("openers"))
+    capitals = last.text[0].isupper() and word.text[0].isupper()
+    return titled and word.is_name and capitals and not opening_verb and not last.term
+
+
+def _may_be_product(word: Word) -> bool:
+    lower = word.text.lower()
+    return (
+        lower.isalpha() and lower not in listed("function_words") and not lower.endswith(("s", "ed", "ing"))
+    )
+
+
+def _without_asides(words: list[Word]) -> list[Word]:
+    """Brackets derail the parser, so they go, unless they hold examples."""
+    kept: list[Word] = []
+    opened: list[int] = []
+    for word in words:
+        if word.text in ("(", "["):
+            opened.append(len(kept))
+        kept.append(word)
+        if word.text in (")", "]") and opened:
+            at = opened.pop()
+            inside = [w.text.lower() for w in kept[at + 1 : at + 3]]
+            if inside[0] in _EXAMPLES or inside == ["for", "example"]:
+                kept[at], kept[-1] = replace(kept[at], shown=","), replace(word, shown=",")
+            else:
+                del kept[at:]
+    return kept
+
+
+def _with_plain_examples(words: list[Word]) -> list[Word]:
+    """Show "e.g." and "(for example" as "such as", which the parser knows."""
+    plain: list[Word] = []
+    for word in words:
+        lower = word.text.lower()
+        if lower in ("e.g.", "e.g"):
+            plain += [replace(word, shown="such"), Word("", word.end, word.end, "as")]
+        elif lower == "example" and [w.text for w in plain[-2:]] == ["(", "for"]:
+            plain[-1:] = [replace(plain[-1], shown="such"), replace(word, shown="as")]
+        elif word.shown in (",", ".") and plain and plain[-1].shown == ",":
+            plain[-1] = word
+        elif not (word.text == "," and [w.shown for w in plain[-2:]] == ["such", "as"]):
+            plain.append(word)
+    return plain
