@@ -13,14 +13,14 @@ def _words(text: str) -> frozenset[str]:
 
 _ENGLISH = _words(
     "the and of to is are that with for this not shall be by from which it has have was were must should "
-    "its their or on at will can does"
+    "its their or on at will can does uses needs requires supports replaces replaced depends runs owns"
 )
 _ONLY_ENGLISH = _ENGLISH - _words("of to is are for be by was on at will has have can or it")
 # Frequent words that are not English. They decide sentences too short for statistics.
 _TELLTALES = {
     "fr": _words(
         "le la les des du de une un est sont et dans pour que qui sur avec pas ne au aux cette ce doit par "
-        "utilise dépend nécessite remplace l d"
+        "chez utilise dépend nécessite remplace l d"
     ),
     "de": _words(
         "der die das den dem des und ist sind nicht ein eine einen mit von für auf wird werden zu im muss "
@@ -40,6 +40,7 @@ _COMMON = _words(
     "ru uk bg sr el he ar fa ur hi bn ta te mr gu kn ml pa th ka hy am km my zh ja ko"
 )
 _WORD = re.compile(r"(?<![\w./@-])[^\W\d_]+(?![\w/@-]|\.\w)")
+_PARTICLES = re.compile(r"\b([A-Z]\w+) (?:(?:de|del|la|las|los|du|da|di|dos|van|von|der|den) ){1,2}(?=[A-Z])")
 _HAN = re.compile("[\u3400-\u9fff]")
 _KANA = re.compile("[\u3040-\u30ff]")
 _HANGUL = re.compile("[\uac00-\ud7af]")
@@ -52,7 +53,8 @@ def detect_language(text: str) -> str:
     sample = _sample(text)
     if not sample.isascii() and (language := _by_script(sample)):
         return language
-    words = _WORD.findall(sample)
+    # The particles in names such as "Ana de la Cruz" are not evidence.
+    words = _WORD.findall(_PARTICLES.sub(r"\1 ", sample))
     # Capitalised words are mostly names, which say nothing about the language around them.
     plain = [word for word in words if word.islower()]
     english = sum(word in _ONLY_ENGLISH for word in plain)
@@ -66,7 +68,7 @@ def detect_language(text: str) -> str:
         return "en"
     if all(word in _ANY_TELLTALE and len(word) < 4 for word in plain) and len(set(plain)) * 8 < len(words):
         return "en"
-    if not telling and not accented and len(plain) < 6:
+    if not telling and not accented and len(plain) < 4:
         return "en"
     return _by_statistics(sample, plain, telling, accented)
 
@@ -78,9 +80,9 @@ def _by_statistics(sample: str, plain: list[str], telling: list[str], accented: 
     favourite = max(support, key=lambda code: (support[code], likelihood[code]))
     if likelihood[best] > 0.8 and len(set(plain)) >= 3:
         of_words = _identifier().classify(" ".join(plain))[0]
-        has_evidence = support.get(best, 1) or accented
+        has_evidence = accented or (support[best] if best in support else of_words == best)
         return str(best) if of_words != "en" and has_evidence else "en"
-    # Names such as "Ana de la Cruz" hold telltales too, so other words must be scarce or look foreign.
+    # English borrows telltales ("de facto"), so the other words must be scarce or look foreign.
     others = [word for word in plain if word not in _TELLTALES[favourite]]
     is_foreign = not others or _identifier().classify(" ".join(plain))[0] != "en"
     is_telling = support[favourite] * 4 >= len(plain) and (len(others) > 1 or any(len(w) > 2 for w in plain))

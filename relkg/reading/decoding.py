@@ -19,8 +19,23 @@ _SAMPLE = 200_000
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _ODD_IN_WESTERN = re.compile(r"[a-zA-Z][³¹¿¡¤¦¨¬¯±¶¸¼½¾ƒˆ˜£¥][a-zA-Z]|[\x80-\x9f\ufffd]")
-_LEGACY = ("gb18030", "big5", "cp932", "euc_jp", "cp949", "cp1250", "cp1251", "koi8_r")
-_LEGACY += ("cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "mac_roman")
+_LEGACY = (
+    "gb18030",
+    "big5",
+    "cp932",
+    "euc_jp",
+    "cp949",
+    "cp1250",
+    "cp1251",
+    "koi8_r",
+    "cp1252",
+    "cp1253",
+    "cp1254",
+    "cp1255",
+    "cp1256",
+    "cp874",
+    "mac_roman",
+)
 
 
 def decode(data: bytes, declared: str | None = None) -> str:

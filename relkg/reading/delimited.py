@@ -41,4 +41,6 @@ def _fit(sample: str, delimiter: str) -> float:
     rows = [row for row in _rows(sample, delimiter) if row]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     share = max(widths.values(), default=0) / max(1, len(rows))
-    return share if share >= 0.3 else 0
+    # In one column of prose, commas and semicolons are followed by a space, and fall anywhere.
+    is_punctuation = delimiter in ",;" and sample.count(delimiter) == sample.count(delimiter + " ")
+    return share if share >= (0.75 if is_punctuation else 0.3) else 0

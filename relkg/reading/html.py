@@ -23,6 +23,7 @@ _BLOCKS = _HEADINGS | {
 }
 _HEADING_CLASS = re.compile(r"\b(?:s?ti-(?:art|section|grseq)|doc-ti|s?title-(?:article|division|annex))")
 _SUBTITLE_CLASS = re.compile(r"\b(?:sti-art|ti-section-2|stitle-article|title-division-2)")
+_NOTE_ID = re.compile(r"(?:footnote|endnote|fn|cite_note)[-:\d]")
 _CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _DATE_NAMES = re.compile(r"article:published_time|date|datepublished|dc(?:terms)?\.(?:date|issued|created)")
 _LINE_BREAK = "\u2028"
@@ -129,7 +130,7 @@ class _Walker:
             if child.tag in ("ul", "ol"):
                 self._list(child)
                 continue
-            if child.tag == "li":
+            if child.tag == "li" and not _NOTE_ID.match(child.get("id", "")):
                 self._kind = "item"
                 self._marker = _enumerator(number, element.get("type", "1")) if element.tag == "ol" else ""
                 number += 1

@@ -20,6 +20,7 @@ _FURNITURE = re.compile(
     r"|sr-only|visually-hidden|headerlink|mw-editsection|footnote-(?:back)?ref|(?:oj-)?hd-\w+",
     re.IGNORECASE,
 )
+_BEFORE_NOTE = re.compile(r"(?:\w{3}|[.,;:)”’\"]|^\s*)$")
 _HIDDEN = re.compile(r"display: ?none|visibility: ?hidden")
 _NOTE_MARK = re.compile(r"[\[(]\*?\w{1,3}[\])]|\[note \d+\]|[*†‡↑↩^¶#]+\ufe0e?")
 
@@ -41,6 +42,9 @@ def strip_noise(root: etree._Element, is_web_page: bool) -> None:
             _trim_space_before(element)
         element.tag = "hr" if element.tag == "pre" else _DROPPED
         element.clear(keep_tail=True)
+    for power in root.iter("sup"):
+        if (power.text or "").isdigit():
+            power.text = f"^{power.text}"
 
 
 def _text(element: etree._Element) -> str:
@@ -66,7 +70,12 @@ def _is_furniture(element: etree._Element, is_web_page: bool) -> bool:
 def _is_note_mark(element: etree._Element) -> bool:
     if element.tag == "sup":
         text = clean(_text(element))
-        return bool(_NOTE_MARK.fullmatch(text)) or (len(text) < 4 and element.find(".//a") is not None)
+        is_note_number = text.isdigit() and bool(_BEFORE_NOTE.search(_text_before(element)[-8:]))
+        return (
+            is_note_number
+            or bool(_NOTE_MARK.fullmatch(text))
+            or (len(text) < 4 and element.find(".//a") is not None)
+        )
     if element.tag == "a" and "#" in element.get("href", ""):
         text = clean(_text(element))
         is_raised = element.xpath("boolean(.//sup|.//*[contains(@class, 'super')])")
@@ -83,6 +92,11 @@ def _is_link_list(element: etree._Element) -> bool:
         return False
     links = "".join(_text(link) for link in element.iter("a") if link.get("href", "").startswith("#"))
     return bool(links) and "".join(links.split()) == "".join(_text(element).split())
+
+
+def _text_before(element: etree._Element) -> str:
+    before = element.getprevious()
+    return (element.getparent().text if before is None else before.tail) or ""
 
 
 def _trim_space_before(element: etree._Element) -> None:

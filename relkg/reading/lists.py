@@ -85,7 +85,9 @@ def inline_items(text: str) -> list[int]:
                 starts += run if len(run) == 2 else run[-1:]
                 runs[at:] = [(onward, run)]
                 break
-    return sorted(start for start in starts if start)
+    if runs and len(runs[-1][1]) == 1 and text.endswith((";", "; and", "; or")):
+        starts += runs[-1][1]  # The list goes on in the next block.
+    return sorted({start for start in starts if start})
 
 
 @dataclass(slots=True)

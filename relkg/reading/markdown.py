@@ -18,6 +18,7 @@ _FRONT_MATTER = re.compile(
 )
 _CODE_OPENER = re.compile(r"\{(?:\{[<%]|%-?) *(highlight|mermaid|comment|math)\b[^\n}]*\}\}?")
 _SHORTCODE = re.compile(r"\{\{[<%]\s*(/?)\s*([\w./-]+)((?:[^{}]|\{[^{]){0,2000}?)[>%]\}\}")
+_VERSION_TAG = re.compile(r" ?\bv\{\{[<%][^{}]{0,200}\}\}")
 _LIQUID = re.compile(r"\{%[^{}]{0,500}%\}|\{\{ *(?:site|page)\.[^{}]{0,200}\}\}|\{:[^{}\n]{0,200}\}")
 _ARGUMENT = re.compile(r'(\w+)\s*=\s*"([^"]*)"')
 _DECORATION = re.compile(
@@ -31,7 +32,7 @@ def read(data: bytes) -> Draft:
     front = ""
     if found := _FRONT_MATTER.match(source):
         front, source = found[2], source[found.end() :]
-    source = _SHORTCODE.sub(_visible_text, _without_code_tags(source))
+    source = _SHORTCODE.sub(_visible_text, _VERSION_TAG.sub("", _without_code_tags(source)))
     source = _DECORATION.sub("", _LIQUID.sub("", source))
     parser = (
         MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin).use(deflist_plugin)

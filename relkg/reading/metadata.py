@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from datetime import date
 
 from relkg.reading.blocks import Draft, clean
@@ -28,7 +29,7 @@ _DESIGNATION = re.compile(
     r"(?P<kind>(?:(?:commission|council|delegated|implementing) ){0,2}"
     r"(?:regulation|directive|decision|recommendation|règlement|décision|verordnung|richtlinie|reglamento"
     r"|directiva|regolamento|direttiva)) (?P<number>(?:\([A-Za-z, ]{2,14}\) )?(?:N[or°º]\.? ?)?"
-    r"\d{1,4}/\d{1,4}(?:/[A-Z]{2,7})?)(?= (?:of|du|de|des|del|vom) )",
+    r"\d{1,4}/(?:\d{1,4}|…|\.\.\.)(?:/[A-Z]{2,7})?)(?= (?:of|du|de|des|del|vom) )",
     re.IGNORECASE,
 )
 _TITLE_END = re.compile(r"\((?:Text|Testo)|THE EUROPEAN [A-Z ]+,|THE COUNCIL OF|Having regard|L[EA] [A-Z]{4}")
@@ -44,7 +45,11 @@ _PLACEHOLDER = re.compile(
     r"|anonymous|unspecified)\)?$",
     re.IGNORECASE,
 )
+_SUBJECT = re.compile(
+    r"\b(?:on|laying down|establishing|concerning) .{5,200}?(?=,? (?:and )?(?:amending|repealing)|$)"
+)
 _OPENING_BLOCKS = 12
+_COVER_BLOCKS = 40
 
 
 def title_of(draft: Draft) -> str:
@@ -66,7 +71,7 @@ def date_of(draft: Draft, name: str) -> str | None:
     return (
         draft.stated_date
         or (law and law[1])
-        or _date_line(draft)
+        or date_line(block.text for block in draft.blocks[:_OPENING_BLOCKS])
         or _date_in_name(re.split(r"[/\\]", name)[-1])
         or draft.file_date
     )
@@ -104,26 +109,36 @@ def _date_in_name(name: str) -> str | None:
     )
 
 
-def _date_line(draft: Draft) -> str | None:
-    """A date that stands alone near the top, as on a title page."""
-    for block in draft.blocks[:_OPENING_BLOCKS]:
-        found = _find_date(block.text) if len(block.text) < 50 else None
-        if found and _DATE_LINE.fullmatch(block.text.replace(found[1], "").rstrip(".")):
+def date_line(lines: Iterable[str]) -> str | None:
+    """A date that stands alone, as on a title page."""
+    for line in lines:
+        found = _find_date(line) if len(line) < 50 else None
+        if found and _DATE_LINE.fullmatch(line.replace(found[1], "").rstrip(".")):
             return found[0]
     return None
 
 
 def _law(draft: Draft) -> tuple[str, str | None] | None:
     """The short title and date of an EU act, if the document opens with its full title."""
-    opening = [block.text[:1500] for block in draft.blocks[: _OPENING_BLOCKS + 8]]
-    for at, text in enumerate(opening[:_OPENING_BLOCKS]):
-        full = " ".join(opening[at : at + 8]) if _DESIGNATION.match(text + " of ") else ""
+    opening = draft.blocks[:_COVER_BLOCKS]
+    for at, block in enumerate(opening):
+        if not _DESIGNATION.match(block.text + " of "):
+            if block.kind == "prose" and len(block.text) > 60 and block.text.endswith("."):
+                break
+            continue
+        full = _TITLE_END.split(" ".join(later.text[:1500] for later in opening[at : at + 8]))[0]
         found = _DESIGNATION.match(full)
-        if found and (found["kind"].isupper() or (at == 0 and not text.endswith("."))):
-            full = _TITLE_END.split(full)[0]
-            names = [
-                name for name in _SHORT_NAME.finditer(full) if not full[name.end() :].strip()[:1].islower()
-            ]
-            designation = f"{found['kind'].title()} {found['number']}"
-            return names[-1][1] if names else designation, parse_date(full[found.end() :][:120])
+        is_official = found and (found["kind"].isupper() or (at == 0 and not block.text.endswith(".")))
+        if found and is_official:
+            return _short_title(full, found), parse_date(full[found.end() :][:120])
     return None
+
+
+def _short_title(full: str, designation: re.Match[str]) -> str:
+    names = [name for name in _SHORT_NAME.finditer(full) if not full[name.end() :].strip()[:1].islower()]
+    if names:
+        return names[-1][1]
+    kind = designation["kind"].title()
+    # An act that is not yet published has no number, so only its subject tells it from others.
+    subject = None if designation["number"][-1].isalnum() else _SUBJECT.search(full)
+    return f"{kind} {subject[0].strip() if subject else designation['number']}"

@@ -9,6 +9,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import pairwise
 from zlib import crc32
 
 from relkg.domain.text import Passage, Sentence
@@ -44,7 +45,7 @@ def make_passages(text: str, sentences: Sequence[Sentence]) -> tuple[Passage, ..
                     cuts.insert(slot, at)
     return tuple(
         Passage(index, _line_start(text, sentences, first), sentences[stop - 1].end, first, stop)
-        for index, (first, stop) in enumerate(zip(cuts, cuts[1:], strict=False))
+        for index, (first, stop) in enumerate(pairwise(cuts))
     )
 
 

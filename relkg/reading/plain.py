@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
-from relkg.reading.blocks import Block, Draft, clean, table_blocks
+from relkg.reading.blocks import CJK, Block, Draft, clean, table_blocks
 from relkg.reading.decoding import decode
 from relkg.reading.lists import BULLET, follows, is_marker, marker_of, places
 
@@ -16,10 +16,12 @@ DIVISION = re.compile(
 )
 _RULE = re.compile(r"([-=~_*#])\1{2,}")
 _HASH_HEADING = re.compile(r"#{1,6} (.+)")
-_CLOSED = re.compile(r"""(?:[.!?:;。！？：；]["'’”)]?|[;,] (?:and|or))$""")
+_CLOSED = re.compile(r"""(?:[.!?:;。！？：；]["'’”)]?|; (?:and|or))$""")
 _DANGLING = re.compile(
     r"(?:,|\b(?:the|an?|of|to|in|on|by|for|with|and|or|from|that|is|are|not|as|at|its|shall|must))$"
 )
+_PUNCTUATED = re.compile(r"[.!?;](?:\s|$)|[。！？；]|-$")
+_IDEOGRAPH = re.compile(f"[{CJK}]")
 _WRAPPED_AT_HYPHEN = re.compile(r"(?<=[^\W\d_]-)\n(?!(?:and|or) )(?=\w)")
 
 
@@ -29,12 +31,10 @@ def read(data: bytes) -> Draft:
 
 def parse(text: str) -> Draft:
     lines = text.splitlines()
-    lengths = sorted(len(line.rstrip()) for line in lines if line.strip())
-    width = lengths[len(lengths) * 9 // 10] if lengths else 0
     blocks: list[Block] = []
     for is_blank, group in groupby(lines, key=lambda line: not line.strip()):
         if not is_blank:
-            blocks += _blocks(list(group), width)
+            blocks += _blocks(list(group))
     _attach_markers(blocks)
     for block in blocks[:-1]:
         if block.kind == "prose" and _looks_like_heading(block.text):
@@ -52,9 +52,11 @@ def is_dangling(line: str) -> bool:
     return bool(_DANGLING.search(line[-8:]))
 
 
-def _blocks(lines: list[str], width: int) -> list[Block]:
+def _blocks(lines: list[str]) -> list[Block]:
     if len(lines) > 1 and all(line.count("|") > 1 or " | " in line for line in lines):
         return table_blocks(line.strip().strip("|").split("|") for line in lines if line.strip("|-:+= "))
+    width = sorted(len(line.rstrip()) for line in lines)[len(lines) * 9 // 10]
+    is_unwrapped = not any(line.lstrip()[0].islower() or _PUNCTUATED.search(line) for line in lines)
     blocks: list[Block] = []
     pending: list[str] = []
     marker = ""
@@ -77,7 +79,11 @@ def _blocks(lines: list[str], width: int) -> list[Block]:
             flush()
             blocks.append(Block(clean(heading[1]), "heading"))
         else:
-            if not pending or _starts_block(previous, clean(line), marker, width):
+            if (
+                not pending
+                or (is_unwrapped and not is_dangling(previous))
+                or _starts_block(previous, clean(line), marker, width)
+            ):
                 flush()
                 marker = marker_of(clean(line))
                 depth = len(raw) - len(raw.lstrip()) if BULLET.match(marker) else 0
@@ -89,14 +95,15 @@ def _blocks(lines: list[str], width: int) -> list[Block]:
 
 def _starts_block(previous: str, line: str, open_marker: str, width: int) -> bool:
     closed = is_closed(previous)
-    had_room = len(previous) + len(line.split(" ")[0]) < width * 0.7
+    opening = _IDEOGRAPH.match(line)
+    had_room = len(previous) + len(opening[0] if opening else line.split(" ")[0]) < width * 0.7
     if marker := marker_of(line + " "):
         is_next = bool(follows(places(open_marker), places(marker)))
         is_bullet = bool(BULLET.match(marker)) and (marker[0] not in "-–—" or bool(open_marker))
         return closed or is_next or is_bullet or (had_room and not is_dangling(previous))
     if closed:
         return (had_room or width > 130) and previous[-1] not in ";" and not line[:1].islower()
-    if is_dangling(previous) or not (line[:1].isupper() or line[:1].isdigit()):
+    if is_dangling(previous) or not (opening or line[:1].isupper() or line[:1].isdigit()):
         return False
     return had_room or bool(DIVISION.fullmatch(previous.strip()))
 

@@ -9,6 +9,7 @@ MAX_SENTENCE = 1500
 
 _END = re.compile(r"""(?<![.!?…])[.!?…।؟]{1,6}["'’”»)\]]{0,3}(?= \S)|[。！？]+[”’」』）]*""")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
+_NAME_AND_VERB = re.compile(r"(?!an? |the )\S+ (?:[a-z]+(?:s|ed)|can|will|must|may|now) ")
 _INITIAL = re.compile(r"[A-Z]\.(?: |$)")
 
 
@@ -70,11 +71,13 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], end: int) -> bool
     if not following or following in _NEVER_FIRST or following[0] in ",;:)»":
         return False
     if mark != ".":
-        is_aside = mark[-1] not in "!?।؟" or mark.startswith("..")
-        return not (is_aside and following[0].islower())
+        if not following[0].islower():
+            return True
+        is_aside = mark[-1] not in "!?." or mark.startswith("..")
+        return not is_aside and bool(_NAME_AND_VERB.match(after))
     word = before[-1].lstrip("([\"'‘“")
     lower = word.lower()
-    if lower in _NEVER_LAST or word == "Ms":
+    if lower in _NEVER_LAST or word == "Ms" or following in ("e.g.", "i.e."):
         return False
     if lower in _BEFORE_NUMBER and re.match(r"[\d(§]|[IVXL]+\b|[A-Z][.\d]", following):
         return False
@@ -83,7 +86,12 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], end: int) -> bool
     if len(word) == 1 and word.isalpha():
         return following in _OPENERS or not _is_initial(before, after)
     if word.isdigit() and len(word) <= 2:
-        return len(before) > 1 and before[-2].lower() not in ("am", "vom", "zum", "dem", "den", "der")
+        is_caption = len(before) == 2 and before[0] in ("Table", "Figure", "Fig.", "Step")
+        return (
+            len(before) > 1
+            and not is_caption
+            and before[-2].lower() not in ("am", "vom", "zum", "dem", "den", "der")
+        )
     return True
 
 

@@ -10,7 +10,7 @@ import pypdfium2.raw as pdfium
 from relkg.reading.blocks import Draft
 from relkg.reading.formats import damaged, password_protected
 from relkg.reading.limits import check_pages
-from relkg.reading.metadata import parse_date
+from relkg.reading.metadata import date_line, parse_date
 from relkg.reading.pdf.flow import make_blocks
 from relkg.reading.pdf.layout import in_reading_order, strip_furniture
 from relkg.reading.pdf.lines import Page, read_page
@@ -26,11 +26,12 @@ def read(data: bytes) -> Draft:
         raise damaged(".pdf")
     with _LOCK:
         pages, title, created = _load(data)
+    printed = date_line(line.text for page in pages[:1] for line in page.lines)
     strip_furniture(pages)
     unread = tuple(page.number for page in pages if _is_scan(page))
     for page in pages:
         page.lines = in_reading_order(page.lines)
-    date = parse_date(created.removeprefix("D:")[:8]) or parse_date(created)
+    date = printed or parse_date(created.removeprefix("D:")[:8]) or parse_date(created)
     return Draft(make_blocks(pages), title, file_date=date, unread_pages=unread)
 
 

@@ -22,19 +22,32 @@ def make_blocks(pages: list[Page]) -> list[Block]:
         paragraph.is_heading = _is_heading(paragraph, style)
     joiner = LineJoiner([line.text for page in pages for line in page.lines])
     blocks: list[Block] = []
+    header: list[Cell] = []
     for paragraph in _rejoined(paragraphs, style):
         block = _block(paragraph, joiner)
         previous = blocks[-1] if blocks else Block("")
         is_name = paragraph.is_heading or (
             block.kind == "prose" and len(block.text) < 160 and not is_closed(block.text)
         )
+        is_name = is_name and not DIVISION.fullmatch(block.text) and not marker_of(block.text)
         if previous.kind == "heading" and DIVISION.fullmatch(previous.text) and is_name:
-            if not DIVISION.fullmatch(block.text) and not marker_of(block.text):
-                previous.text += " " + block.text
-                continue
-        block.opens_table = block.kind == "row" and previous.kind != "row"
+            previous.text += " " + block.text
+            continue
+        if block.kind == "row":
+            block.opens_table = not header
+            header = header or paragraph.cells
+            block.cells = [""] * _missing_cells(header, paragraph) + list(block.cells)
+            block.text = CELL_JOINER.join(block.cells)
+        elif header and (paragraph.is_heading or paragraph.first.left < header[1].left - 2 * style.size):
+            header = []
         blocks.append(block)
     return blocks
+
+
+def _missing_cells(header: list[Cell], row: Paragraph) -> int:
+    """How many of the table's first columns are empty in this row."""
+    nearest = min(range(len(header)), key=lambda at: abs(header[at].left - row.cells[0].left))
+    return max(0, min(nearest, len(header) - len(row.cells)))
 
 
 def _is_heading(paragraph: Paragraph, style: Style) -> bool:
@@ -57,7 +70,7 @@ def _is_heading(paragraph: Paragraph, style: Style) -> bool:
 
 
 def _rejoined(paragraphs: list[Paragraph], style: Style) -> list[Paragraph]:
-    """Whatever interrupted a paragraph comes after it. Footnotes also wait for the end of a list."""
+    """Whatever interrupted a paragraph comes after it. Footnotes and figures wait for a list's end."""
     kept: list[Paragraph] = []
     notes: list[Paragraph] = []
     unfinished: Paragraph | None = None
@@ -77,6 +90,10 @@ def _rejoined(paragraphs: list[Paragraph], style: Style) -> list[Paragraph]:
         is_listed = bool(marker_of(text)) and (
             not re.match(r"\(?\d", text) or bool(kept and kept[-1].last.text[-1] in ":;")
         )
+        awaits_list = bool(kept) and kept[-1].last.text.endswith(":")
+        if awaits_list and is_aside and not (is_listed or paragraph.is_heading):
+            notes.append(paragraph)
+            continue
         if paragraph.is_heading or not (is_listed or is_aside):
             kept += notes
             notes = []
@@ -101,9 +118,11 @@ def _resumes(earlier: Paragraph, later: Paragraph, interruptions: int) -> bool:
     has_jumped = later.page != earlier.cells[0].lines[-1][1] or below.bottom > above.bottom
     if below.text[0].islower():
         is_cut = has_jumped or interruptions > 0
-        return is_cut or (earlier.fills_line and above.text[-1] != ",")
+        is_near = above.bottom - below.bottom < 2.6 * below.size
+        return is_cut or (is_near and earlier.fills_line and above.text[-1] != ",")
     is_cut_short = is_dangling(above.text) and above.text[-1] != ","
-    return has_jumped and (is_cut_short or (earlier.fills_line and not interruptions))
+    is_running_text = earlier.first is not above or above.right - above.left > 20 * above.size
+    return has_jumped and (is_cut_short or (earlier.fills_line and is_running_text and not interruptions))
 
 
 def _block(paragraph: Paragraph, joiner: LineJoiner) -> Block:
@@ -111,8 +130,6 @@ def _block(paragraph: Paragraph, joiner: LineJoiner) -> Block:
         cells = [_joined(cell, joiner)[0] for cell in paragraph.cells]
         return Block(CELL_JOINER.join(cells), "row", page=paragraph.page, cells=cells)
     text, turns = _joined(paragraph.cells[0], joiner)
-    if re.match(r"o [A-Z]", text):
-        text = "◦" + text[1:]
     return Block(text, "heading" if paragraph.is_heading else "prose", page=paragraph.page, turns=turns)
 
 

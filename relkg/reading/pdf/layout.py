@@ -14,7 +14,8 @@ from relkg.reading.plain import DIVISION
 
 _MARGIN = 0.13
 _PAGE_NUMBER = re.compile(
-    r"[-–— ]*(?:(?:page|seite|página|p\.) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/|sur|von|de) ?\d{1,4})?[-–— ]*",
+    r"[-–— ]*(?:(?:page|seite|página|p\.) ?)?(?:\d{1,4}|[ivx]{1,6})"
+    r"(?: ?(?:of|/|sur|von|de) ?\d{1,4})?[-–— ]*",
     re.IGNORECASE,
 )
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){5} ?(?:\d{1,4}|[ivx]{1,6})$")

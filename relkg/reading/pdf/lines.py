@@ -18,7 +18,10 @@ from relkg.reading.lists import is_marker
 
 # pdfium writes a line-end hyphen as one of these two characters, and no line break after it.
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
-_MAY_BE_NOTE_MARK = re.compile(r"\d[\d,]*(?<!,)|[*∗†‡]+")
+_MAY_BE_NOTE_MARK = re.compile(r"\d[\d,]*(?<!,)|[*∗†‡+]+")
+_BASE_OF_POWER = re.compile(r"\(?(?:10|2|[kcm]?m)")
+_SYMBOL_BULLETS = ("o", "§", "Ø", "ü", "l", "n")
+"""The letters that stand for bullets in symbol fonts."""
 _RAISED = "\ufdd0"
 _NOTE_MARK = re.compile(rf" ?\( ?{_RAISED} ?\)| ?\[ ?{_RAISED} ?\]| {_RAISED}(?=[ ,.;]|$)|{_RAISED}")
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi\b|cmbx", re.IGNORECASE)
@@ -141,7 +144,10 @@ class _Glyphs:
             start, end = found.span()
             left, bottom, right, top = self._box(start)
             if end - start > 1:
-                right = max(right, self._box(end - 1)[2])
+                last = self._box(end - 1)
+                right = max(right, last[2])
+                if last[1] < bottom and last[3] - last[1] > top - bottom:
+                    bottom, top = last[1], last[3]
             yield _Word(start, end, left, right, bottom, top)
 
     def line(self, words: list[_Word]) -> Line | None:
@@ -154,8 +160,11 @@ class _Glyphs:
         previous = words[0]
         for word in words:
             text = self._without_note_marks(word, main)
+            is_set_off = word is words[0] and len(words) > 1 and words[1].left - word.right > 0.55 * size
+            if is_set_off and text in _SYMBOL_BULLETS:
+                text = "◦"
             is_apart = not spans or word.left - previous.right > _CELL_GAP * size
-            if is_apart and not (spans and (is_marker(spans[-1].text) or spans[-1].text == "o")):
+            if is_apart and not (spans and is_marker(spans[-1].text)):
                 spans.append(Span(text, word.left, word.right))
             else:
                 # pdfium also breaks the line around raised characters.
@@ -185,7 +194,9 @@ class _Glyphs:
                 return found[0]
             # A year may have a mark straight after it.
             level = [self._box(word.start + at)[1] < bottom - 0.1 * height for at in range(*found.span())]
-            return found[0][: sum(level)] + _RAISED
+            base, raised = found[0][: sum(level)], found[0][sum(level) :]
+            is_power = raised.isdigit() and _BASE_OF_POWER.fullmatch(text[: found.start()] + base)
+            return f"{base}^{raised}" if is_power else base + _RAISED
 
         return _MAY_BE_NOTE_MARK.sub(mark, text)
 

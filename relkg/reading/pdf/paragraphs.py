@@ -72,12 +72,20 @@ def paragraphs_of(page: Page, style: Style) -> list[Paragraph]:
             current = Paragraph(
                 line, line, page.number, cells or [Cell(line.left, [(line.text, page.number)])]
             )
-            if not spans and line.size < 0.95 * style.size or line.opens_note:
+            if line.opens_note or (not spans and line.size < 0.95 * style.size):
                 _mark_note(current, page, style)
             paragraphs.append(current)
-        margin = max(other.right for other in near if abs(other.left - line.left) < 6 * line.size)
-        current.fills_line = line.right - line.left > max(0.75 * (margin - line.left), 8 * line.size)
+        current.fills_line = _fills_line(line, near)
     return paragraphs
+
+
+def _fills_line(line: Line, near: list[Line]) -> bool:
+    margin = max(
+        other.right
+        for other in near
+        if abs(other.left - line.left) < 6 * line.size and same_size(other.size, line.size)
+    )
+    return line.right - line.left > max(0.75 * (margin - line.left), 8 * line.size)
 
 
 def _mark_note(paragraph: Paragraph, page: Page, style: Style) -> None:
@@ -95,12 +103,8 @@ def _mark_note(paragraph: Paragraph, page: Page, style: Style) -> None:
 
 def _is_row(line: Line, near: list[Line]) -> bool:
     """Gaps make a row if they are very wide or line up with others, which those of justified text do not."""
-    if (
-        len(line.spans) < 2
-        or re.fullmatch(r"[A-Z]?[\d.]+|[A-Z]", line.spans[0].text)
-        and len(line.spans) == 2
-        and line.is_bold
-    ):
+    is_numbered = len(line.spans) == 2 and re.fullmatch(r"[A-Z]?[\d.]+|[A-Z]", line.spans[0].text)
+    if len(line.spans) < 2 or (is_numbered and line.is_bold):
         return False
     if any(after.left - before.right > 3 * line.size for before, after in pairwise(line.spans)):
         return True
