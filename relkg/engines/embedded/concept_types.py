@@ -10,6 +10,7 @@ from relkg.domain.schema import Schema
 from relkg.domain.vague import SELF_REFERENCE
 from relkg.engines.embedded.lexicon import stem, table
 from relkg.engines.embedded.mentions import Mention
+from relkg.engines.embedded.words import is_code
 
 
 def concept_type(mention: Mention, schema: Schema) -> str:
@@ -19,7 +20,7 @@ def concept_type(mention: Mention, schema: Schema) -> str:
     phrase = re.split(r" (?:of|for|to|on) ", mention.name)[0]
     words = [word for word in phrase.split() if word[0].isalpha()] or [mention.name]
     head = stem(words[-1])
-    spelled = (name for name in schema.concepts if stem(name) == head)
+    spelled = (name for name in schema.concepts if stem(name) == head and name != "Person")
     guess = next(spelled, None) or _guess(mention, words, head)
     return guess if guess in schema.concepts else DEFAULT_CONCEPT_TYPE
 
@@ -29,9 +30,11 @@ def _guess(mention: Mention, words: list[str], head: str) -> str:
         return "Standard"
     if len(words) > 1 and words[0].lower().rstrip(".") in table("concept_types")["titles"]["Person"].split():
         return "Person"
+    if head == stem("state") and mention.name.lower().startswith("member"):
+        return "Organisation"
     if head in _heads():
         return _heads()[head]
-    if re.search(r"[a-z][A-Z]\w*[a-z]|_|\(\)|^--", words[-1]):
+    if is_code(words[-1]):
         return "Component"
     if mention.is_proper:
         return "Product"

@@ -13,7 +13,7 @@ from relkg.engines.embedded.constructions.plain import plain_sentence
 from relkg.engines.embedded.cues import compile_cues
 from relkg.engines.embedded.lexicon import stem, stems
 from relkg.engines.embedded.mentions import Mention, mentions_at
-from relkg.engines.embedded.parsing import is_english_word, parse
+from relkg.engines.embedded.parsing import is_english_word, parse, word_of
 from relkg.engines.embedded.syntax import child, is_noun, is_plural
 from relkg.engines.embedded.units import MAX_CHARACTERS, Span, Unit, units_of
 from relkg.engines.embedded.words import Word, index_glossary, split
@@ -60,7 +60,13 @@ class Finder:
             return False
         # The lead-in and the item are each read alone too, so only what joins them is new.
         first, last = sorted(end.start for end in ends)
-        return len(unit.pieces) == 1 or first < unit.pieces[-1][0] <= last
+        if len(unit.pieces) == 1:
+            return True
+        tree, item = candidate.subject.head.doc, unit.pieces[-1][0]
+        led = [token for token in tree if word_of(token).start < item]
+        # A lead-in that ends in a noun is whole, unless a duty is still open: "shall on its premises:".
+        is_open = bool(led) and (not is_noun(led[-1]) or word_of(candidate.link.predicate[0]).start >= item)
+        return is_open and first < item <= last
 
     def _pairs(self, link: Link, unit: Unit) -> Iterator[Candidate]:
         lefts, rights = self._named(link.left, unit), self._named(link.right, unit)

@@ -10,6 +10,7 @@ from relkg.domain.vague import why_no_concept
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of, written
 from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, members
+from relkg.engines.embedded.words import is_code
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -42,16 +43,25 @@ def mentions_at(noun: Token) -> list[Mention]:
         inner = complement(member, "of")
         if inner is not None and is_among(member, "transparent_nouns") and child(member, "compound") is None:
             found += mentions_at(inner)
+        elif names := _shared_head(member):
+            found += [mention for name in names if (mention := mention_of([name], name))]
         elif mention := _mention(member):
             found.append(mention)
     return found
 
 
+def _shared_head(head: Token) -> list[Token]:
+    """The names in "the FTP and SFTP protocols"."""
+    before = _core(head)[:-1]
+    names = [token for token in before if word_of(token).is_name]
+    listing = len(names) == 2 and len(before) == 3 and before[1].dep_ == "cc"
+    return names if listing and not word_of(head).is_name else []
+
+
 def mention_of(tokens: list[Token], head: Token) -> Mention | None:
     """The concept that these very words name, if they name one."""
-    terms = [term for token in tokens if (term := word_of(token).term)]
-    if terms and (word_of(head).term or (len(tokens) == 2 and is_among(head, "label_nouns"))):
-        return Mention(terms[-1].name, head, "term", terms[-1])
+    if term := word_of(head).term:
+        return Mention(term.name, head, "term", term)
     name = written(tokens)
     if why_no_concept(name) or len(name.split()) > MAX_WORDS or len(name) > 80 or name[0] in ",;:)":
         return None
@@ -69,9 +79,21 @@ def _mention(head: Token) -> Mention | None:
     if label is not None and word_of(label).is_name and not word_of(head).is_name:
         return mention_of([label], label)  # "the annotation app.owner"
     tokens = _core(head)
+    if len(tokens) == 2 and _is_label(head, tokens[0]):
+        return mention_of(tokens[:1], tokens[0])
     if len(tokens) <= 2 and not word_of(head).is_name:
         tokens += _complement(head, bare=len(tokens) == 1)
     return mention_of(tokens, head)
+
+
+def _is_label(noun: Token, name: Token) -> bool:
+    """In "the Kafka project" and "the --force flag" the noun adds nothing to the name."""
+    word = word_of(name)
+    if not word.is_name or word_of(noun).is_name or not any(left.lower_ == "the" for left in noun.lefts):
+        return False
+    if noun.lower_ in listed("code_labels"):
+        return is_code(word.text) or word.term is not None
+    return noun.lower_ in listed("labels")
 
 
 def _activity(verb: Token) -> Mention | None:
@@ -96,6 +118,8 @@ def _core(head: Token) -> list[Token]:
             break
         if word_of(token).text.lower() in listed("weak_modifiers") and not word_of(token).is_name:
             break
+        if token.tag_ == "VBN" and child(token, "advmod") is not None:  # "commonly used"
+            break
         first -= 1
     while first < head.i and tree[first].dep_ == "cc":
         first += 1
@@ -104,7 +128,7 @@ def _core(head: Token) -> list[Token]:
 
 def _complement(head: Token, *, bare: bool) -> list[Token]:
     """The phrase that completes a noun, as in "processing of personal data"."""
-    weak = bare and (is_among(head, "weak_nouns") or why_no_concept(head.text) is not None)
+    weak = bare and _is_vague([head])
     noun = complement(head, "of", "to", "for", "on") if weak else complement(head, "of")
     if noun is None or noun.head.i != head.i + 1 or not is_noun(noun):
         return []
@@ -112,22 +136,27 @@ def _complement(head: Token, *, bare: bool) -> list[Token]:
     between = list(head.doc[head.i + 2 : core[0].i])
     if len(core) > 3 or any(token.lower_ in _POINTING for token in between):
         return []
-    if why_no_concept(written(core)) == "a structural reference":
+    if _is_vague(core) or (noun.head.lower_ != "of" and any(token.tag_ == "DT" for token in between)):
         return []
     return [noun.head, *(token for token in between if token.lower_ in listed("articles")), *core]
 
 
+def _is_vague(tokens: list[Token]) -> bool:
+    bare = len(tokens) == 1 and not word_of(tokens[0]).is_name
+    listed_as_weak = bare and (is_among(tokens[0], "weak_nouns") or is_among(tokens[0], "empty_nouns"))
+    return listed_as_weak or why_no_concept(written(tokens)) is not None
+
+
 def _shape(tokens: list[Token], head: Token) -> str:
+    if _is_vague(tokens):
+        return "weak"
     if word_of(head).is_name or (len(tokens) == 1 and head.pos_ == "PROPN"):
         return "proper"
-    if len(tokens) == 1 and is_among(head, "weak_nouns"):
-        return "weak"
     if any(word_of(token).is_name for token in tokens if token.i < head.i):
         return "labelled"
-    if any(token.lower_ in _POINTING for token in head.lefts):
-        return "pointed"
     if tokens[-1] != head:
         return "phrase"
     if len(tokens) == 1:
-        return "noun"
+        # "The cluster" leans on its context, and "encryption" does not.
+        return "noun" if child(head, "det", "poss", "prep", "relcl", "acl") is None else "dependent"
     return "compound" if is_noun(tokens[-2]) else "described"

@@ -16,9 +16,8 @@ _parsing = Lock()
 
 
 def is_english_word(text: str) -> bool:
-    from spacy.strings import hash_string
-
-    return hash_string(text) in load_model().vocab.vectors.key2row
+    vocabulary = load_model().vocab
+    return vocabulary.strings[text] in vocabulary.vectors.key2row
 
 
 def parse(sentences: Sequence[list[Word]]) -> list[Doc]:

@@ -52,11 +52,20 @@ def complement(token: Token, *prepositions: str) -> Token | None:
     return None
 
 
+def phrase_head(first: Token) -> Token:
+    """The head of the phrase that begins at a token."""
+    while first.head.i > first.i and first.dep_ not in ("nsubj", "nsubjpass", "pobj", "dobj"):
+        first = first.head
+    return first
+
+
 def members(first: Token) -> list[Token]:
     """A noun and the others of its list."""
     found = [first]
     for member in found:
         for other in children(member, "conj", "appos"):
+            if other.doc[other.left_edge.i - 1].text == ":":
+                continue
             if other.dep_ == "conj" or child(other, "conj") is not None:
                 found.append(other)
     return found
@@ -66,7 +75,13 @@ def subject_of(verb: Token) -> Token | None:
     """The grammatical subject, even where it is only understood."""
     subject = child(verb, "nsubj", "nsubjpass", "csubj")
     if subject is not None:
-        return verb.head if subject.lower_ in _RELATIVE and verb.dep_ == "relcl" else subject
+        if subject.lower_ in _RELATIVE and verb.dep_ == "relcl":
+            return _holder(verb.head)
+        if any(mark.text == ":" for mark in subject.rights):  # "Note: Zeta uses Alpha"
+            return child(subject, "appos")
+        return subject
+    if child(verb, "expl") is not None:
+        return None
     head = verb.head
     if verb.dep_ in ("acl", "relcl"):
         return _holder(head) if is_noun(head) else None
@@ -87,6 +102,8 @@ def _holder(noun: Token) -> Token:
     """In "A is a tool that uses B" it is A that uses B."""
     if noun.dep_ == "attr" and (subject := subject_of(noun.head)) is not None and is_noun(subject):
         return subject
+    if noun.dep_ == "appos" and word_of(noun.head).is_name and not word_of(noun).is_name:
+        return noun.head
     return noun
 
 

@@ -23,6 +23,16 @@ _WORD = re.compile(
     | \S""",
     re.VERBOSE,
 )
+_FILLER = r"(?:inter alia|at least|as a minimum|at a minimum|among others|but (?:are |is )?not limited to)"
+_ASIDE = r"(?:in particular|without limitation|without undue delay|as appropriate|as the case may be)"
+_PLACE = r"(?:(?:Articles?|Annex|Chapter|Section|paragraphs?|points?) [\dIVX(][\w()]*|this Article)"
+_REFERRAL = r"(?:(?:referred to|set out|laid down|provided for|listed|specified) in|pursuant to)"
+_PADDING = re.compile(
+    (
+        rf", (?:{_FILLER}|{_ASIDE}),|\b{_FILLER}\b|(?:(?<=have)|(?<=has)) in place\b(?! of)"
+        rf"|\b(?:as )?{_REFERRAL} {_PLACE}(?:(?:,| of| and| or) (?:{_PLACE}|[\d(][\w()]*))*"
+    ).replace(" ", r"\s")
+)
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|[_./@=$+#`:]|\(\)|^-|[^\W\d]-?\d|^[A-Z]{2}")
 _VERSION = re.compile(r"v?\d+(?:[./:-][\dx]+)*[a-z+]?")
 _EXAMPLES = {"e.g.", "e.g", "such", "like", "including", "formerly"}
@@ -57,7 +67,7 @@ def split(text: str, pieces: Sequence[Span], glossary: Glossary, known: Callable
     """The words to parse. `known` says whether a word is ordinary English."""
     words: list[Word] = []
     for piece in pieces:
-        found = [Word(match[0], *match.span(), match[0]) for match in _WORD.finditer(text, *piece)]
+        found = list(_without_padding(text, piece))
         found = list(_with_terms(text, found, glossary))
         found = [_masked(word, known, opens=at == 0) for at, word in enumerate(found)]
         words += _without_asides(_joined_names(text, found))
@@ -66,6 +76,19 @@ def split(text: str, pieces: Sequence[Span], glossary: Glossary, known: Callable
         kept = words[:-1] if words[-1].text in ";:," else words
         words = [*kept, Word("", words[-1].end, words[-1].end, ".")]
     return words
+
+
+def is_code(name: str) -> bool:
+    """Whether a name is spelled as an identifier is: maxAge, max_age, close(), --force."""
+    return bool(re.search(r"^[a-z]{2,}[A-Z]|[a-z][A-Z][a-z]+[A-Z]|_|\(\)|^[-.]|::", name))
+
+
+def _without_padding(text: str, piece: Span) -> Iterator[Word]:
+    """The words, but for fillers and cross-references, which part a verb from its subject or object."""
+    padding = [match.span() for match in _PADDING.finditer(text, *piece)]
+    for match in _WORD.finditer(text, *piece):
+        if not any(start <= match.start() < end for start, end in padding):
+            yield Word(match[0], *match.span(), match[0])
 
 
 def _name(text: str, start: int, end: int, term: Term | None = None) -> Word:
@@ -96,7 +119,7 @@ def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
         return word
     if lower == "and/or":
         return replace(word, shown="or")
-    if lower in listed("auxiliaries") or lower in ("not", "n’t") or text[0] in "'’":
+    if lower in listed("auxiliaries") or lower in ("not", "n't", "n’t") or text[0] in "'’":
         return word if text == "CA" else replace(word, shown=lower.replace("’", "'"))
     if re.search(
         r"[-‑](?:\w+ed|specific|level|wide|native|\w+ble|free|like|\w+ant|aware)$|^(?:non|multi)-", text
@@ -104,7 +127,7 @@ def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
         return replace(word, shown="special")
     capital = text[0].isupper() and not opens and lower not in listed("function_words")
     unknown = not all(map(known, re.split("[-‑]", lower))) and not lower.endswith(("ly", "ed", "ing"))
-    if capital or unknown or _IDENTIFIER.search(text):
+    if capital or unknown or re.fullmatch("[^aeiouy]{3,}", lower) or _IDENTIFIER.search(text):
         return _name(text, word.start, word.end)
     return word
 
@@ -119,6 +142,8 @@ def _joined_names(text: str, words: list[Word]) -> list[Word]:
             and len(joined) > 2
         ):
             joined[-3:] = [_name(text[joined[-3].start : word.end], joined[-3].start, word.end)]
+        elif word.text == "No" and joined and joined[-1].text.endswith(("(EU)", "(EC)")):
+            joined[-1] = _name(text[joined[-1].start : word.end], joined[-1].start, word.end)
         elif joined and _continues(text, joined[-1], word):
             start = joined[-1].start
             joined[-1] = _name(text[start : word.end].replace("`", ""), start, word.end)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
-from relkg.engines.embedded.constructions import cued, duties, kinds
+from relkg.engines.embedded.constructions import adjuncts, cued, duties, kinds
 from relkg.engines.embedded.cues import Cue
 
 if TYPE_CHECKING:
@@ -22,6 +22,9 @@ _UNCUED = (
     kinds.colon_list,
     duties.obligation,
     duties.imposed_duty,
+    adjuncts.instrument,
+    adjuncts.reason,
+    adjuncts.substitution,
 )
 
 

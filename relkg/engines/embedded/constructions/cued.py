@@ -88,6 +88,8 @@ def prepositional(words: Words, cue: Cue) -> Iterator[Link]:
     verb = words[0]
     if not cue.ends_in_preposition or verb.pos_ not in ("VERB", "AUX"):
         return
+    if is_passive(verb) and is_among(verb, "shielding_verbs"):
+        return
     left = subject_of(verb)
     if cue.passive and not is_passive(verb):
         left = child(verb, "dobj")
@@ -129,7 +131,16 @@ def _objects(preposition: Token) -> list[Token]:
 
 def _takes_clause(verb: Token) -> bool:
     """In "allows users to log in" and "prevents pods from starting" the object is not what is meant."""
-    if is_among(verb, "clause_verbs") and any(word.i > verb.i for word in children(verb, "xcomp", "ccomp")):
+    if is_among(verb, "clause_verbs"):
+        after = [verb.doc[noun.i + 1 : noun.i + 2] for noun in children(verb, "dobj")]
+        if any(word.tag_ == "TO" for words in after for word in words) and verb.lemma_ not in (
+            "require",
+            "need",
+        ):
+            return True
+        if any(word.i > verb.i for word in children(verb, "xcomp", "ccomp")):
+            return True
+    if verb.lemma_ == "provide" and complement(verb, "with") is not None:
         return True
     return any(word.lower_ == "from" and child(word, "pcomp") is not None for word in verb.rights)
 
@@ -142,10 +153,13 @@ def _named(construction: str, verb: Token) -> str:
 
 
 def _refined(link: Link) -> Link:
-    """What a plural includes are its kinds, not its parts: "Runtimes include Zeta"."""
-    verb = link.predicate[0]
-    if stem(verb.text) == stem("include") and link.construction.startswith("active") and is_plural(link.left):
-        bidden = any(aux.lower_ in ("shall", "must", "should") for aux in verb.lefts)
-        if not bidden and link.senses[0].type == "PART_OF":
+    """Two cues that their neighbours turn: "Runtimes include Zeta" and "Zeta only works with Alpha"."""
+    verb, kind = link.predicate[0], link.senses[0].type
+    before = {word.lower_ for word in verb.lefts}
+    if kind == "PART_OF" and verb.lemma_ == "include" and link.construction.startswith("active"):
+        pointed = link.left.left_edge.lower_ in ("these", "those", "all")
+        if is_plural(link.left) and not pointed and before.isdisjoint(("shall", "must", "should")):
             return replace(link, senses=(Sense("SUBTYPE_OF", reverse=True),))
+    if kind == "INTEGRATES_WITH" and verb.lemma_ == "work" and "only" in (*before, verb.nbor().lower_):
+        return replace(link, senses=(Sense("REQUIRES"),))
     return link

@@ -21,7 +21,7 @@ def obligation(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
         return
     bidding, subject = bidding_of(verb), subject_of(verb)
     if bidding is not None and subject is not None:
-        for owed in _owed(verb):
+        for owed in objects_of(verb):
             yield Link("obligation", subject, REQUIRES, owed, (verb, bidding, *children(verb, "prt")))
 
 
@@ -32,7 +32,7 @@ def imposed_duty(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
     demand = verb.head
     if demand.lemma_ in ("require", "oblige") and not is_passive(demand):
         subject = subject_of(demand)
-        for owed in _owed(verb):
+        for owed in objects_of(verb):
             if subject is not None:
                 yield Link("imposed_duty", subject, REQUIRES, owed, (demand,))
 
@@ -49,15 +49,3 @@ def bidding_of(verb: Token) -> Token | None:
         bound = head.lemma_ in ("require", "oblige") and is_passive(head)
         return head if bound or head.lemma_ in ("need", "have") else None
     return None
-
-
-def _owed(verb: Token) -> list[Token]:
-    """The objects, even those that the parser hung on "in place"."""
-    found = objects_of(verb)
-    after = verb.doc[verb.i + 1 : verb.i + 4]
-    if not found and len(after) == 3 and after[:2].text == "in place":
-        noun = after[2]
-        while noun.head.i > noun.i:
-            noun = noun.head
-        return [noun]
-    return found

@@ -18,6 +18,7 @@ from relkg.engines.embedded.syntax import (
     is_passive,
     is_plural,
     members,
+    phrase_head,
     subject_of,
 )
 
@@ -29,7 +30,7 @@ KIND_OF = (Sense("SUBTYPE_OF"),)
 
 
 def copula(verb: Token, cues: Cues) -> Iterator[Link]:
-    """Zeta is a message broker. Zeta is considered a message broker."""
+    """Zeta is a message broker. Zeta is considered a message broker. One message broker is Zeta."""
     if verb.lemma_ == "be":
         kind = child(verb, "attr")
     elif is_among(verb, "classifying_verbs") and is_passive(verb):
@@ -40,7 +41,11 @@ def copula(verb: Token, cues: Cues) -> Iterator[Link]:
     subject = subject_of(verb)
     if subject is None or kind is None or kind.i < verb.i or _is_cue(kind, cues):
         return
-    if _is_indefinite(kind) or (kind.lower_ == "one" and complement(kind, "of") is not None):
+    if _is_cue(subject, cues):
+        return
+    if _introduces(subject) and word_of(kind).is_name:
+        yield Link("enumeration", kind, KIND_OF, subject, (verb,))
+    elif _is_indefinite(kind) or (kind.lower_ == "one" and complement(kind, "of") is not None):
         yield Link("copula", subject, KIND_OF, kind, (verb,))
     elif word_of(subject).is_name and not word_of(kind).is_name:
         yield Link("definite_copula", subject, KIND_OF, kind, (verb,))
@@ -69,7 +74,7 @@ def examples(marker: Token, cues: Cues) -> Iterator[Link]:
         return
     if marker.lower_ == "including" and not is_plural(kind):
         yield Link("including_parts", example, (Sense("PART_OF"),), kind, words)
-    else:
+    elif not word_of(kind).is_name or is_plural(kind) or word_of(kind).term:
         yield Link("such_as" if such else marker.lower_, example, KIND_OF, kind, words)
 
 
@@ -109,15 +114,20 @@ def colon_list(colon: Token, cues: Cues) -> Iterator[Link]:
     """There are two message brokers: Zeta and Alpha."""
     if colon.text != ":" or not 0 < colon.i < len(colon.doc) - 1:
         return
-    kind, first = colon.nbor(-1), colon.nbor()
-    while first.head.i > first.i:
-        first = first.head
-    if is_plural(kind) and is_noun(first) and len(members(first)) > 1:
+    kind, first = colon.nbor(-1), phrase_head(colon.nbor())
+    announced = any(word.like_num or word.lower_ in ("following", "several", "these") for word in kind.lefts)
+    if announced and is_plural(kind) and is_noun(first) and len(members(first)) > 1:
         yield Link("colon_list", first, KIND_OF, kind, (colon,))
 
 
 def _is_cue(noun: Token, cues: Cues) -> bool:
     return any(cue.ends_in_preposition and not cue.passive for cue, _ in matches(noun, cues))
+
+
+def _introduces(subject: Token) -> bool:
+    opening = subject.left_edge
+    common = is_noun(subject) and not word_of(subject).is_name
+    return common and (opening.lower_ in ("one", "another", "other"))
 
 
 def _is_indefinite(noun: Token) -> bool:
@@ -126,11 +136,14 @@ def _is_indefinite(noun: Token) -> bool:
 
 
 def _class_before(marker: Token, attached: Token) -> Token | None:
-    """The noun that examples illustrate: the nearest, unless the parser chose a plural over a singular."""
+    """The noun that examples illustrate: the nearest plural, since the parser often misplaces them."""
     before = [token for token in marker.doc[max(0, marker.i - 2) : marker.i] if not token.is_punct]
     nearest = before[-1] if before and is_noun(before[-1]) else None
-    if nearest is not None and is_plural(nearest) and not word_of(nearest).is_name:
-        return nearest
+    for noun in (nearest, *nearest.ancestors) if nearest is not None else ():
+        if noun.i > marker.i or marker.i - noun.i > 8 or (noun.dep_ == "ROOT" and not is_noun(noun)):
+            break
+        if is_plural(noun) and not (word_of(noun).is_name and noun != attached):
+            return noun
     if is_noun(attached) and attached.i < marker.i:
         return attached
     return nearest

@@ -43,9 +43,7 @@ def _around(before: list[Token], words: list[Token], after: list[Token], cue: Cu
         if not after or after[0].lower_ != "by":
             return
         words, after = [*words, after[0]], after[1:]
-    elif "be" in helpers and not cue.ends_in_preposition and not verb.endswith("ing"):
-        return
-    elif (
+    elif ("be" in helpers and not cue.ends_in_preposition and not verb.endswith("ing")) or (
         not helpers
         and not verb.endswith(("s", "ed"))
         and not (before and word_of(before[-1]).text[-1:] == "s")

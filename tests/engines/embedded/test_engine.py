@@ -1,0 +1,202 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from relkg.domain.records import Term
+from relkg.domain.schema import load_schema
+from relkg.engines.embedded.engine import EmbeddedEngine
+from relkg.engines.protocol import Brief
+from relkg.errors import RelkgError
+from relkg.reading import read_document, read_text
+
+
+def extract(text, custom="", **options):
+    document = read_document("note.md", text.encode()) if "\n" in text else read_text(text)
+    engine = EmbeddedEngine(Brief(document, load_schema(custom), **options))
+    found = engine.extract(document.passages)
+    for extraction in found:
+        for claim in extraction.assertions:
+            assert claim.evidence == document.text[claim.start : claim.end]
+            assert claim.predicate_raw
+            assert 0 < claim.likelihood < 1
+    return found
+
+
+def assertions(text, **options):
+    return [claim for extraction in extract(text, **options) for claim in extraction.assertions]
+
+
+def triples(text, **options):
+    return "; ".join(f"{a.subject} {a.relation_type} {a.object}" for a in assertions(text, **options))
+
+
+def concept_types(text, **options):
+    return {concept.name: concept.type for found in extract(text, **options) for concept in found.concepts}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Zeta requires Alpha.", "Zeta REQUIRES Alpha"),
+        ("containerd replaces dockershim.", "containerd REPLACES dockershim"),
+        ("TLS 1.3 supersedes TLS 1.2.", "TLS 1.3 REPLACES TLS 1.2"),
+        ("C++ uses RAII.", "C++ USES RAII"),
+        ("Node.js uses libuv.", "Node.js USES libuv"),
+        ("Service A requires Service B.", "Service A REQUIRES Service B"),
+        ("Rate limiting prevents brute-force attacks.", "Rate limiting PREVENTS brute-force attacks"),
+        ("Smoking causes cancer.", "Smoking CAUSES cancer"),
+        ("Alpha is required by Zeta.", "Zeta REQUIRES Alpha"),
+        ("Zeta uses Alpha, Beta and Gamma.", "Zeta USES Alpha; Zeta USES Beta; Zeta USES Gamma"),
+        ("Zeta, which depends on Alpha, is fast.", "Zeta REQUIRES Alpha"),
+        ("We saw a memory leak caused by Zeta.", "Zeta CAUSES memory leak"),
+        ("Zeta is part of Alpha.", "Zeta PART_OF Alpha"),
+        ("Zeta consists of Alpha and Beta.", "Alpha PART_OF Zeta; Beta PART_OF Zeta"),
+        ("Zeta is a message broker.", "Zeta SUBTYPE_OF message broker"),
+        ("Zeta, a fork of Alpha, is fast.", "Zeta VERSION_OF Alpha"),
+        ("We like message brokers such as Zeta.", "Zeta SUBTYPE_OF message brokers"),
+        ("We tested Zeta and other message brokers.", "Zeta SUBTYPE_OF message brokers"),
+        ("Message brokers include Zeta.", "Zeta SUBTYPE_OF Message brokers"),
+        ("‘Smart meter’ means an electronic device.", "Smart meter SUBTYPE_OF electronic device"),
+        ("Zeta is compatible with Alpha.", "Zeta INTEGRATES_WITH Alpha"),
+        ("Zeta enables single sign-on.", "Zeta ENABLES single sign-on"),
+        ("Credit unions are subject to the Zeta Act.", "Zeta Act APPLIES_TO Credit unions"),
+        ("This Regulation applies to payment providers.", "This Regulation APPLIES_TO payment providers"),
+        ("Grid operators shall keep an incident log.", "Grid operators REQUIRES incident log"),
+        ("Alpha was removed in favour of Zeta.", "Zeta REPLACES Alpha"),
+        ("We replaced Alpha with Zeta.", "Zeta REPLACES Alpha"),
+        ("Zeta is associated with Alpha.", "Zeta ASSOCIATED_WITH Alpha"),
+        ("🙂 The Zeta Access Layer (ZAL) uses Alpha.", "Zeta Access Layer USES Alpha"),
+        ("Does Zeta require Alpha?", ""),
+        ("If Zeta requires Alpha, call us.", ""),
+        ("Zeta, Alpha and Beta are on the agenda.", ""),
+        ("Article 12 requires Annex III.", ""),
+        ("You need Zeta.", ""),
+    ],
+)
+def test_relations(text, expected):
+    assert triples(text) == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["Zeta", "zorblat", "kube-proxy", "Go", "Spark", "NIS2", "Acme Cloud", "etcd"]
+)
+@pytest.mark.parametrize(
+    ("cue", "kind"),
+    [
+        ("blocks", "PREVENTS"),
+        ("needs", "REQUIRES"),
+        ("triggers", "CAUSES"),
+        ("works with", "INTEGRATES_WITH"),
+    ],
+)
+def test_short_sentences_survive_any_name(name, cue, kind):
+    assert triples(f"{name} {cue} Alpha.") == f"{name} {kind} Alpha"
+    assert triples(f"Alpha {cue} {name}.") == f"Alpha {kind} {name}"
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("Zeta does not require Alpha.", (True, False, False)),
+        ("Zeta doesn’t require Alpha.", (True, False, False)),
+        ("Zeta no longer uses Alpha.", (True, False, False)),
+        ("Zeta never uses Alpha.", (True, False, False)),
+        ("Zeta uses neither Alpha nor Beta.", (True, False, False)),
+        ("Neither Zeta nor Beta uses Alpha.", (True, False, False)),
+        ("Zeta is incompatible with Alpha.", (True, False, False)),
+        ("Zeta not only uses Alpha but also runs fast.", (False, False, False)),
+        ("Zeta may require Alpha.", (False, True, False)),
+        ("If auditing is on, Zeta requires Alpha.", (False, False, True)),
+    ],
+)
+def test_flags(text, flags):
+    assert {(a.is_negated, a.is_hedged, a.is_conditional) for a in assertions(text)} == {flags}
+
+
+def test_scope_and_condition_become_the_hint():
+    (scoped,) = assertions("NIS2 requires risk management for essential entities.")
+    assert (scoped.object, scoped.context_hint) == ("risk management", "for essential entities")
+    assert assertions("Zeta requires Alpha when auditing is on.")[0].context_hint == "when auditing is on"
+
+
+def test_only_two_way_wording_has_an_alternative():
+    plain, two_way = assertions("Zeta requires Alpha. Zeta relies on Beta.")
+    assert plain.alt_type is None
+    assert (two_way.relation_type, two_way.alt_type, two_way.predicate_raw) == (
+        "REQUIRES",
+        "USES",
+        "relies on",
+    )
+    assert two_way.type_confidence - two_way.alt_type_confidence < 0.15
+
+
+def test_pronoun_stands_for_the_previous_subject():
+    text = "Zeta is fast. It requires Alpha."
+    (claim,) = assertions(text)
+    assert (claim.subject, claim.cross_sentence, claim.evidence) == ("Zeta", True, text)
+
+
+def test_items_are_read_with_their_lead_in():
+    text = "Grid operators shall have:\n\n(a) an incident log;\n\n(b) a recovery plan.\n"
+    assert triples(text) == "Grid operators REQUIRES incident log; Grid operators REQUIRES recovery plan"
+    last = assertions(text)[-1].evidence
+    assert last.startswith("Grid operators")
+    assert last.endswith("recovery plan.")
+
+
+def test_sentences_in_table_cells():
+    assert triples("| Name | Note |\n|---|---|\n| Beta | Zeta requires Alpha. |\n") == "Zeta REQUIRES Alpha"
+
+
+@pytest.mark.parametrize(
+    ("fields", "text"),
+    [
+        ('reading = "reports to"', "Zeta reports to Alpha."),
+        ('reading = "x"\ncues = ["reported to"]', "Zeta reports to Alpha."),
+        ('reading = "is funded by"', "Zeta is funded by Alpha."),
+        ('reading = "is funded by"', "Alpha funds Zeta."),
+        ('reading = "x"\nreverse_cues = ["audits"]', "Zeta was audited by Alpha last year."),
+        ('reading = "is a subsidiary of"', "Zeta, a subsidiary of Alpha, is small."),
+        ('reading = "is accountable to"', "Zeta is accountable to Alpha."),
+        ('reading = "has a contract with"', "Zeta has a contract with Alpha."),
+    ],
+)
+def test_own_type_needs_no_code(fields, text):
+    assert triples(text, custom=f"[relations.OWN]\n{fields}") == "Zeta OWN Alpha"
+
+
+def test_concepts_are_typed():
+    found = concept_types("The Zeta Act applies to cloud providers. zorblat prevents data loss.")
+    assert found == {
+        "Zeta Act": "Standard",
+        "cloud providers": "Role",
+        "zorblat": "Product",
+        "data loss": "Risk",
+    }
+
+
+def test_glossary_protects_names_and_can_be_the_whole_catalogue():
+    glossary = (Term("Know Your Customer", "Process", ("KYC",)), Term("proof of address", "Data"))
+    text = "KYC requires proof of address and Zeta."
+    assert len(assertions(text, glossary=glossary)) == 2
+    assert (
+        triples(text, glossary=glossary, glossary_only=True) == "Know Your Customer REQUIRES proof of address"
+    )
+    assert concept_types(text, glossary=glossary)["proof of address"] == "Data"
+
+
+def test_other_languages_point_to_the_llm_engine():
+    with pytest.raises(RelkgError, match="--engine llm"):
+        EmbeddedEngine(Brief(replace(read_text("Zeta exige Alpha."), language="fr"), load_schema()))
+
+
+def test_batches_and_threads_do_not_change_the_result():
+    document = read_text(
+        "\n\n".join(f"Zeta{n} is a very fast message broker. It requires Alpha." for n in range(200))
+    )
+    brief = Brief(document, load_schema())
+    with ThreadPoolExecutor(3) as pool:
+        apart = list(pool.map(lambda passage: EmbeddedEngine(brief).extract([passage])[0], document.passages))
+    assert len(apart) > 1
+    assert apart == EmbeddedEngine(brief).extract(document.passages)
