@@ -53,6 +53,7 @@ def detect_language(text: str) -> str:
     sample = _sample(text)
     if not sample.isascii() and (language := _by_script(sample)):
         return language
+    sample = sample.lower() if sample.isupper() and not sample.isascii() else sample
     # The particles in names such as "Ana de la Cruz" are not evidence.
     words = _WORD.findall(_PARTICLES.sub(r"\1 ", sample))
     # Capitalised words are mostly names, which say nothing about the language around them.
@@ -103,9 +104,9 @@ def _by_script(sample: str) -> str | None:
     han, kana, hangul = (len(script.findall(sample)) for script in (_HAN, _KANA, _HANGUL))
     english = sum(word in _ENGLISH for word in sample.split())
     # An English sentence may be about things with Chinese names; Chinese prose has its own punctuation.
-    has_prose = bool(re.search("[。，！？]", sample)) or not re.search(r"(?:^| )[a-z]{3,} ", sample)
+    has_prose = bool(re.search("[。，！？：]|다\\.", sample)) or not re.search(r"(?:^| )[a-z]{3,} ", sample)
     if han + kana + hangul > max(latin / 2, english * 8) and (
-        has_prose or han + kana + hangul > 8 * latin or hangul
+        has_prose or han + kana + hangul > 8 * latin or hangul > 3 * latin
     ):
         return "ko" if hangul > han + kana else "ja" if kana * 10 > han else "zh"
     other = _OTHER_SCRIPT.findall(sample)

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 CELL_JOINER = " | "
+TERMINAL_CODE = "\x1b\\[[0-9;]{0,20}[mK]"
 CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    TERMINAL_CODE + "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffc\ufffe\uffff]"
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")

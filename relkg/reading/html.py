@@ -7,7 +7,7 @@ from typing import Literal
 
 from lxml import etree
 
-from relkg.reading.blocks import Block, Draft, clean, table_blocks
+from relkg.reading.blocks import TERMINAL_CODE, Block, Draft, clean, table_blocks
 from relkg.reading.decoding import decode
 from relkg.reading.html_noise import strip_noise
 from relkg.reading.lists import is_marker, marker_of
@@ -26,6 +26,7 @@ _SUBTITLE_CLASS = re.compile(r"\b(?:sti-art|ti-section-2|stitle-article|title-di
 _NOTE_ID = re.compile(r"(?:footnote|endnote|fn|cite_note)[-:\d]")
 _CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _DATE_NAMES = re.compile(r"article:published_time|date|datepublished|dc(?:terms)?\.(?:date|issued|created)")
+_MAX_NESTING = 20
 _LINE_BREAK = "\u2028"
 
 
@@ -36,7 +37,11 @@ def read(data: bytes) -> Draft:
 
 def parse(markup: str, is_web_page: bool = False) -> Draft:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    source = re.sub("[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", markup).replace("\f", " ").replace("\v", " ")
+    source = (
+        re.sub(TERMINAL_CODE + "|[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", markup)
+        .replace("\f", " ")
+        .replace("\v", " ")
+    )
     root = etree.fromstring(source.encode(errors="ignore"), parser) if source.strip() else None
     if root is None:
         return Draft([])
@@ -45,6 +50,7 @@ def parse(markup: str, is_web_page: bool = False) -> Draft:
     if first_heading and title.startswith(first_heading):
         title = first_heading
     strip_noise(root, is_web_page)
+    _flatten_deep_nesting(root)
     return Draft(_Walker().blocks_of(root), title, date)
 
 
@@ -54,6 +60,18 @@ def _date(root: etree._Element) -> str | None:
         if _DATE_NAMES.fullmatch(name.lower()) and (date := parse_date(meta.get("content", ""))):
             return date
     return parse_date(" ".join(root.xpath("(//article//time/@datetime)[1]")))
+
+
+def _flatten_deep_nesting(root: etree._Element) -> None:
+    """Lists and tables that were never closed nest without end. The deepest are read as paragraphs."""
+    depth = 0
+    for event, node in etree.iterwalk(root, events=("start", "end"), tag=("ul", "ol", "table")):
+        if event == "start":
+            depth += 1
+        else:
+            if depth > _MAX_NESTING:
+                node.tag = "div"
+            depth -= 1
 
 
 class _Walker:

@@ -28,7 +28,7 @@ _SAID_ALOUD = ("text", "prepend", "caption")
 
 
 def read(data: bytes) -> Draft:
-    source = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    source = decode(data).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     front = ""
     if found := _FRONT_MATTER.match(source):
         front, source = found[2], source[found.end() :]

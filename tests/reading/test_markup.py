@@ -51,8 +51,9 @@ def test_html_keeps_only_prose(read):
     assert read("a.html", page)[1] == ["Orbit no longer owns Abacus.", "It holds 10^6 rows."]
 
 
-def test_unclosed_tags_lose_nothing(read):
-    assert len(read("a.html", "<div><font>Orbit runs. " * 600)[1]) == 600
+@pytest.mark.parametrize("tags", ["<div><font>", "<ul><li>", "<table><tr><td>"])
+def test_unclosed_tags_lose_nothing(read, tags):
+    assert len(read("a.html", f"{tags}Orbit runs. " * 600)[1]) == 600
 
 
 def test_lists_set_as_tables(read):
@@ -110,3 +111,8 @@ def test_a_law_has_one_title_in_html_and_pdf(read, make_pdf, number, ending, tit
 def test_date_from_the_file_name(read, name, date):
     document, _ = read(name, "Orbit shipped on 4 May 2019.")
     assert (document.title, document.date) == ("", date)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.csv"])
+def test_terminal_codes_and_nul_are_dropped(read, name):
+    assert read(name, "\x1b[32mOrbit requires Abacus.\x1b[0m\0")[0].text == "Orbit requires Abacus."

@@ -100,3 +100,17 @@ def test_threads(make_pdf):
     data = make_pdf(*[column(LEFT + RIGHT)] * 5)
     with ThreadPoolExecutor(6) as pool:
         assert len(set(pool.map(lambda _: read_document("a.pdf", data), range(24)))) == 1
+
+
+def test_rows_that_differ_only_in_numbers_are_not_running_headers(read, make_pdf):
+    pages = [
+        [(72, 800 - 20 * row, f"Berth {30 * page + row} holds Tug {7 * page + row}") for row in range(4)]
+        for page in range(4)
+    ]
+    assert read("a.pdf", make_pdf(*pages))[0].text.count("Berth") == 16
+
+
+def test_a_header_set_like_the_body(read, make_pdf):
+    first = column(["Harbour Handbook", "The office keeps a register of", "Page 1"], y=790)
+    second = column(["Harbour Handbook", "Orbit vessels.", "Page 2"], y=790)
+    assert read("a.pdf", make_pdf(first, second))[1] == ["The office keeps a register of Orbit vessels."]

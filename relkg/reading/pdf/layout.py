@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise, takewhile
 from statistics import median
 
 from relkg.reading.lists import marker_of
@@ -24,24 +25,13 @@ _CONTENTS_ENTRY = re.compile(r"(?:\. ?){5} ?(?:\d{1,4}|[ivx]{1,6})$")
 def strip_furniture(pages: list[Page]) -> None:
     """Remove running headers and footers, page numbers and entries of a table of contents."""
     margins = [_margins(page) for page in pages]
-    seen: defaultdict[str, list[float]] = defaultdict(list)
-    for sides in margins:
-        for line in (line for side in sides for line in side):
-            seen[_pattern(line)].append(line.bottom)
-    heights = Counter((pattern, round(y / 6)) for pattern, ys in seen.items() for y in ys)
-    enough = 2 if len(pages) <= 6 else 3
-
-    def is_furniture(line: Line) -> bool:
-        repeats = sum(heights[_pattern(line), round(line.bottom / 6) + step] for step in (-1, 0, 1))
-        is_running = repeats >= enough or len(seen[_pattern(line)]) > max(enough, len(pages) / 2)
-        return bool(_PAGE_NUMBER.fullmatch(line.text)) or (is_running and not DIVISION.fullmatch(line.text))
-
+    repeats = _Repeats(pages, margins)
     usual_size = median([line.size for page in pages for line in page.lines] or [0])
     for page, sides in zip(pages, margins, strict=True):
         doomed: set[int] = set()
         for side in sides:
-            peeled = side[: next((at for at, line in enumerate(side) if not is_furniture(line)), len(side))]
-            while peeled and _touches_body(peeled, page):
+            peeled = list(takewhile(partial(repeats.is_furniture, page), side))
+            while peeled and not repeats.is_certain(page, peeled[-1]) and _touches_body(peeled, page):
                 peeled.pop()
             # A title set large on the first page may be repeated as the running header.
             doomed.update(id(line) for line in peeled if page.number > 1 or line.size < 1.2 * usual_size)
@@ -54,6 +44,37 @@ def strip_furniture(pages: list[Page]) -> None:
         ]
 
 
+class _Repeats:
+    """How often the lines in the margins come back on other pages."""
+
+    def __init__(self, pages: list[Page], margins: list[tuple[list[Line], list[Line]]]) -> None:
+        self._count = len(pages)
+        self._anywhere: Counter[str] = Counter()
+        self._at_height: Counter[tuple[str, int]] = Counter()
+        for page, (top, bottom) in zip(pages, margins, strict=True):
+            placed = {(key, round(line.bottom / 6)) for line in top + bottom for key in _patterns(page, line)}
+            self._at_height.update(placed)
+            self._anywhere.update({key for key, _ in placed})
+
+    def is_furniture(self, page: Page, line: Line) -> bool:
+        if DIVISION.fullmatch(line.text):
+            return False
+        height = round(line.bottom / 6)
+        enough = 2 if self._count <= 6 else 3
+        return bool(_PAGE_NUMBER.fullmatch(line.text)) or any(
+            sum(self._at_height[key, height + step] for step in (-1, 0, 1)) >= enough
+            or self._anywhere[key] > max(enough, self._count / 2)
+            for key in _patterns(page, line)
+        )
+
+    def is_certain(self, page: Page, line: Line) -> bool:
+        """Whether the line is furniture even if it is set like the body."""
+        if _PAGE_NUMBER.fullmatch(line.text) and " " in line.text:
+            return True
+        is_everywhere = any(self._anywhere[key] >= max(2, 0.8 * self._count) for key in _patterns(page, line))
+        return is_everywhere and not line.text[0].islower() and not line.text.endswith(".")
+
+
 def _margins(page: Page) -> tuple[list[Line], list[Line]]:
     """The lines near the top and near the bottom, each from the edge inwards."""
     band = _MARGIN * (page.top - page.bottom)
@@ -61,16 +82,20 @@ def _margins(page: Page) -> tuple[list[Line], list[Line]]:
     top = [line for line in reversed(rising) if line.bottom > page.top - band]
     bottom = [line for line in rising if line.bottom < page.bottom + band]
     if not bottom and rising and _PAGE_NUMBER.fullmatch(rising[0].text):
-        bottom = rising[:1] if rising[0].bottom < page.bottom + 2 * band else []
+        is_named = rising[0].text[0] in "Pp"
+        bottom = rising[:1] if is_named or rising[0].bottom < page.bottom + 2 * band else []
     return top[:8], bottom[:8]
 
 
-def _pattern(line: Line) -> str:
-    """The line without its page number. Sentences and list items must repeat exactly."""
+def _patterns(page: Page, line: Line) -> list[str]:
+    """The line, and the line with each number that may be the page's made relative to the page."""
     text = line.text
     if (text[-1] in ".;:" and not re.search(r"(?i)\bpage \d", text)) or marker_of(text):
-        return text
-    return re.sub(r"\d+|\b[ivx]+\b", "#", text)
+        return [text]
+    return [re.sub(r"\b[ivx]+\b", "#", text)] + [
+        f"{text[: number.start()]}#{int(number[0]) - page.number}#{text[number.end() :]}"
+        for number in islice(re.finditer(r"\d{1,6}", text), 12)
+    ]
 
 
 def _touches_body(peeled: list[Line], page: Page) -> bool:

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -156,6 +157,9 @@ class _Glyphs:
         if self._turn(main.start) != self._quarter_turns:
             return None
         size = max(self._size(word.start) for word in (main, words[len(words) // 2]))
+        gaps = [after.left - before.right for before, after in pairwise(words)]
+        is_even = len(gaps) > 1 and max(gaps) < min(min(gaps) + 0.1 * size, 6 * size)
+        is_justified = is_even and any(self.text[word.start].islower() for word in words)
         spans: list[Span] = []
         previous = words[0]
         for word in words:
@@ -163,7 +167,7 @@ class _Glyphs:
             is_set_off = word is words[0] and len(words) > 1 and words[1].left - word.right > 0.55 * size
             if is_set_off and text in _SYMBOL_BULLETS:
                 text = "◦"
-            is_apart = not spans or word.left - previous.right > _CELL_GAP * size
+            is_apart = not spans or (word.left - previous.right > _CELL_GAP * size and not is_justified)
             if is_apart and not (spans and is_marker(spans[-1].text)):
                 spans.append(Span(text, word.left, word.right))
             else:

@@ -75,17 +75,20 @@ def paragraphs_of(page: Page, style: Style) -> list[Paragraph]:
             if line.opens_note or (not spans and line.size < 0.95 * style.size):
                 _mark_note(current, page, style)
             paragraphs.append(current)
-        current.fills_line = _fills_line(line, near)
+        current.fills_line = _fills_line(line, near, page.lines[at + 1 : at + 2])
     return paragraphs
 
 
-def _fills_line(line: Line, near: list[Line]) -> bool:
+def _fills_line(line: Line, near: list[Line], following: list[Line]) -> bool:
+    """Whether the line ends near the margin, or so that the next word had no room."""
     margin = max(
         other.right
         for other in near
         if abs(other.left - line.left) < 6 * line.size and same_size(other.size, line.size)
     )
-    return line.right - line.left > max(0.75 * (margin - line.left), 8 * line.size)
+    next_word = max((len(other.text.split(" ")[0][:14]) + 1 for other in following), default=0)
+    room = max(0.25 * (margin - line.left), 0.55 * line.size * next_word)
+    return line.right > margin - room and line.right - line.left > 8 * line.size
 
 
 def _mark_note(paragraph: Paragraph, page: Page, style: Style) -> None:
