@@ -81,7 +81,7 @@ def _by_statistics(sample: str, plain: list[str], telling: list[str], accented: 
     favourite = max(support, key=lambda code: (support[code], likelihood[code]))
     if likelihood[best] > 0.8 and len(set(plain)) >= 3:
         of_words = _identifier().classify(" ".join(plain))[0]
-        has_evidence = accented or (support[best] if best in support else of_words == best)
+        has_evidence = accented or (support.get(best, of_words == best))
         return str(best) if of_words != "en" and has_evidence else "en"
     # English borrows telltales ("de facto"), so the other words must be scarce or look foreign.
     others = [word for word in plain if word not in _TELLTALES[favourite]]

@@ -18,7 +18,8 @@ _RULE = re.compile(r"([-=~_*#])\1{2,}")
 _HASH_HEADING = re.compile(r"#{1,6} (.+)")
 _CLOSED = re.compile(r"""(?:[.!?:;。！？：；]["'’”)]?|; (?:and|or))$""")
 _DANGLING = re.compile(
-    r"(?:,|\b(?:the|an?|of|to|in|on|by|for|with|and|or|from|that|is|are|not|as|at|its|shall|must))$"
+    r"(?:,|\b(?:the|an?|of|to|in|on|by|for|with|and|or|from|that|is|are|not|as|at|its|shall|must"
+    r"|version|Article))$"
 )
 _PUNCTUATED = re.compile(r"[.!?;](?:\s|$)|[。！？；]|-$")
 _IDEOGRAPH = re.compile(f"[{CJK}]")
@@ -44,12 +45,12 @@ def parse(text: str) -> Draft:
 
 def is_closed(line: str) -> bool:
     """Whether the line ends as a sentence or a list item does."""
-    return bool(_CLOSED.search(line[-8:]))
+    return bool(_CLOSED.search(line[-12:]))
 
 
 def is_dangling(line: str) -> bool:
     """Whether the line ends as no sentence can."""
-    return bool(_DANGLING.search(line[-8:]))
+    return bool(_DANGLING.search(line[-12:]))
 
 
 def _blocks(lines: list[str]) -> list[Block]:
