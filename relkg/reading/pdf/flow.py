@@ -114,7 +114,7 @@ def _resumes(earlier: Paragraph, later: Paragraph, interruptions: int) -> bool:
     if is_closed(above.text) or _CAPTION.match(below.text) or BULLET.match(below.text):
         return False
     if marker_of(below.text):
-        return earlier.fills_line and bool(re.search(r"\b(?:point|paragraph|Article)s?$", above.text))
+        return bool(re.search(r" (?:point|paragraph|Article|version)s?$", above.text))
     has_jumped = later.page != earlier.cells[0].lines[-1][1] or below.bottom > above.bottom
     if below.text[0].islower():
         is_cut = has_jumped or interruptions > 0
