@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
+from relkg.domain.names import name_key
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE
 from relkg.domain.schema import Schema
 from relkg.domain.vague import SELF_REFERENCE
-from relkg.engines.embedded.lexicon import stem, table
+from relkg.engines.embedded.lexicon import table
 from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.words import is_code
 
 
-def concept_type(mention: Mention, schema: Schema) -> str:
+def concept_type(mention: Mention, schema: Schema, long_forms: Mapping[str, str]) -> str:
     """The glossary's type, else a schema type that the head noun spells, else the lexicon's."""
     if mention.term:
         return mention.term.type
-    phrase = re.split(r" (?:of|for|to|on) ", mention.name)[0]
-    words = [word for word in phrase.split() if word[0].isalpha()] or [mention.name]
-    head = stem(words[-1])
-    spelled = (name for name in schema.concepts if stem(name) == head and name != "Person")
+    full_name = long_forms.get(name_key(mention.name), mention.name)
+    phrase = re.split(r" (?:of|for|to|on|at|in|by) ", full_name)[0]
+    words = [word for word in phrase.split() if word[0].isalpha() and word != "No"] or [mention.name]
+    head = name_key(words[-1])
+    spelled = (name for name in schema.concepts if name_key(name) == head and name != "Person")
     guess = next(spelled, None) or _guess(mention, words, head)
     return guess if guess in schema.concepts else DEFAULT_CONCEPT_TYPE
 
@@ -30,13 +33,13 @@ def _guess(mention: Mention, words: list[str], head: str) -> str:
         return "Standard"
     if len(words) > 1 and words[0].lower().rstrip(".") in table("concept_types")["titles"]["Person"].split():
         return "Person"
-    if head == stem("state") and mention.name.lower().startswith("member"):
+    if head == name_key("state") and mention.name.lower().startswith("member"):
         return "Organisation"
     if head in _heads():
         return _heads()[head]
     if is_code(words[-1]):
         return "Component"
-    if mention.is_proper:
+    if mention.is_proper and len(words) <= len(mention.name.split()):
         return "Product"
     return "Process" if words[-1].endswith("ing") else DEFAULT_CONCEPT_TYPE
 
@@ -44,4 +47,4 @@ def _guess(mention: Mention, words: list[str], head: str) -> str:
 @cache
 def _heads() -> dict[str, str]:
     heads = table("concept_types")["heads"]
-    return {stem(noun): kind for kind, nouns in heads.items() for noun in nouns.split()}
+    return {name_key(noun): kind for kind, nouns in heads.items() for noun in nouns.split()}

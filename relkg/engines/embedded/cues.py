@@ -15,6 +15,7 @@ class Sense:
     type: str
     reverse: bool = False
     """The cue reads "B <cue> A"."""
+    symmetric: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,9 @@ def compile_cues(schema: Schema) -> dict[str, list[Cue]]:
             known = senses[tuple(map(stem, words)), len(words) > 1 and is_participle(words[0])]
             if all(sense.type != kind.name for sense in known):
                 # A workspace's own type takes a shared cue before a core type does.
-                known.insert(0 if kind.family == "custom" else len(known), Sense(kind.name, reverse))
+                known.insert(
+                    0 if kind.family == "custom" else len(known), Sense(kind.name, reverse, kind.symmetric)
+                )
     book: dict[str, list[Cue]] = defaultdict(list)
     for (stems, passive), meanings in sorted(
         senses.items(), key=lambda item: (-len(item[0][0]), not item[0][1])

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
+from relkg.domain.acronyms import find_acronyms
 from relkg.domain.names import name_key
 from relkg.domain.records import Assertion, Concept, Extraction, Provenance
 from relkg.domain.text import Passage
@@ -36,6 +38,10 @@ class EmbeddedEngine:
     def extract(self, passages: Sequence[Passage]) -> list[Extraction]:
         return [self._extract(passage) for passage in passages]
 
+    @cached_property
+    def _long_forms(self) -> dict[str, str]:
+        return {name_key(short): long for short, long in find_acronyms(self._brief.document.text)}
+
     def _extract(self, passage: Passage) -> Extraction:
         concepts: dict[str, Concept] = {}
         assertions: dict[tuple[object, ...], Assertion] = {}
@@ -44,7 +50,9 @@ class EmbeddedEngine:
                 continue
             ends = {name_key(end.name): end for end in (candidate.subject, candidate.object)}
             for key, end in ends.items():
-                concepts.setdefault(key, Concept(end.name, concept_type(end, self._brief.schema)))
+                concepts.setdefault(
+                    key, Concept(end.name, concept_type(end, self._brief.schema, self._long_forms))
+                )
             said = (*ends, candidate.type, stance.negated, unit.evidence)
             assertions.setdefault(said, self._assertion(unit, candidate, stance))
         return Extraction(list(concepts.values()), list(assertions.values()))

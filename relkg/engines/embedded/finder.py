@@ -14,6 +14,7 @@ from relkg.engines.embedded.cues import compile_cues
 from relkg.engines.embedded.lexicon import stem, stems
 from relkg.engines.embedded.mentions import Mention, mentions_at
 from relkg.engines.embedded.parsing import is_english_word, parse, word_of
+from relkg.engines.embedded.repair import repaired
 from relkg.engines.embedded.syntax import child, is_noun, is_plural
 from relkg.engines.embedded.units import MAX_CHARACTERS, Span, Unit, units_of
 from relkg.engines.embedded.words import Word, index_glossary, split
@@ -21,6 +22,10 @@ from relkg.engines.protocol import Brief
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
+
+
+# In these the class is one noun, whatever list the parser has hung on it.
+ONE_CLASS = ("such_as", "like", "including", "including_parts", "naming", "colon_list")
 
 
 class Finder:
@@ -35,7 +40,8 @@ class Finder:
         units = (unit for at in range(passage.first, passage.stop) for unit in units_of(self._document, at))
         worded = [(unit, words) for unit in units if self._may_relate(words := self._words(unit.pieces))]
         for (unit, _), tree in zip(worded, parse([words for _, words in worded]), strict=True):
-            found = [item for link in find_links(tree, self._cues) for item in self._pairs(link, unit)]
+            links = find_links(repaired(tree, self._cues), self._cues)
+            found = [candidate for link in links for candidate in self._pairs(link, unit)]
             for candidate in found or plain_sentence(tree, self._cues):
                 if self._counts(candidate, unit):
                     yield unit, candidate
@@ -58,24 +64,14 @@ class Finder:
             return False
         if self._glossary_only and not all(end.term for end in ends):
             return False
-        # The lead-in and the item are each read alone too, so only what joins them is new.
-        first, last = sorted(end.start for end in ends)
-        if len(unit.pieces) == 1:
-            return True
-        tree, item = candidate.subject.head.doc, unit.pieces[-1][0]
-        led = [token for token in tree if word_of(token).start < item]
-        # A lead-in that ends in a noun is whole, unless a duty is still open: "shall on its premises:".
-        is_open = bool(led) and (not is_noun(led[-1]) or word_of(candidate.link.predicate[0]).start >= item)
-        return is_open and first < item <= last
+        return len(unit.pieces) == 1 or _joins_item(candidate, unit.pieces[-1][0])
 
     def _pairs(self, link: Link, unit: Unit) -> Iterator[Candidate]:
         lefts, rights = self._named(link.left, unit), self._named(link.right, unit)
-        if link.construction in ("such_as", "like", "including", "and_other", "naming", "colon_list"):
-            rights = rights[:1] if rights and rights[0].head.i < link.predicate[0].i + 4 else []
-            if link.construction == "and_other":
-                lefts = [left for left in lefts if left.head.i < link.predicate[0].i]
-            else:
-                rights = [right for right in rights if right.head.i < link.predicate[0].i]
+        if link.construction == "and_other":
+            lefts, rights = [left for left in lefts if left.head.i < link.right.i], rights[:1]
+        elif link.construction in ONE_CLASS:
+            rights = [right for right in rights[:1] if right.head.i < link.predicate[0].i]
         for left in lefts:
             for right in rights:
                 yield pair(link, left, right)
@@ -91,6 +87,19 @@ class Finder:
             return []
         plural = is_plural(antecedent) or child(antecedent, "conj") is not None
         return mentions_at(antecedent) if plural == (noun.lower_ == "they") else []
+
+
+def _joins_item(candidate: Candidate, item: int) -> bool:
+    """Whether a list item completes its lead-in. Each is read alone too, so nothing else is new."""
+    first, last = sorted((candidate.subject.start, candidate.object.start))
+    word = candidate.link.predicate[0]
+    lead_in = [token for token in word.doc if word_of(token).start < item]
+    if not lead_in or not first < item <= last or candidate.link.construction == "copula":
+        return False
+    if word.i < len(lead_in):  # "Zeta requires:"
+        return not is_noun(lead_in[-1])
+    awaits_verb = lead_in[-1].lower_ in ("to", "that", "which") or any(t.tag_ == "MD" for t in lead_in)
+    return awaits_verb and word.i - len(lead_in) < 5  # "Operators shall:"
 
 
 def _earlier_subject(pronoun: Token) -> Token | None:

@@ -19,7 +19,8 @@ def likelihood(candidate: Candidate) -> float:
 
 
 def is_worth_review(candidate: Candidate) -> bool:
-    return likelihood(candidate) >= table("odds")["least"]
+    weak = "weak" in (candidate.subject.shape, candidate.object.shape)
+    return likelihood(candidate) >= table("odds")["least_if_weak" if weak else "least"]
 
 
 def _signs(candidate: Candidate) -> dict[str, bool]:

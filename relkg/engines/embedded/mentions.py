@@ -9,7 +9,7 @@ from relkg.domain.records import Term
 from relkg.domain.vague import why_no_concept
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of, written
-from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, members
+from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, is_plural, members
 from relkg.engines.embedded.words import is_code
 
 if TYPE_CHECKING:
@@ -39,15 +39,36 @@ class Mention:
 def mentions_at(noun: Token) -> list[Mention]:
     """The concepts that a noun phrase names: one for each member of a list."""
     found: list[Mention] = []
-    for member in members(noun):
+    for member in dict.fromkeys(map(_last_noun, members(noun))):
         inner = complement(member, "of")
-        if inner is not None and is_among(member, "transparent_nouns") and child(member, "compound") is None:
+        if inner is not None and _is_transparent(member):
             found += mentions_at(inner)
         elif names := _shared_head(member):
             found += [mention for name in names if (mention := mention_of([name], name))]
         elif mention := _mention(member):
             found.append(mention)
     return found
+
+
+def _last_noun(noun: Token) -> Token:
+    """The end of a run of nouns, which the parser is apt to cut in two: "event | streaming platform"."""
+    if not is_noun(noun) or is_plural(noun):
+        return noun
+    for token in noun.doc[noun.i + 1 :]:
+        if (
+            token.pos_ != "NOUN"
+            or token.dep_ == "ROOT"
+            or (token.dep_ == "nsubj"
+            and token.head.dep_ == "relcl")
+        ):
+            break
+        if token.dep_ != "compound":
+            return token
+    return noun
+
+
+def _is_transparent(noun: Token) -> bool:
+    return noun.like_num or (is_among(noun, "transparent_nouns") and child(noun, "compound") is None)
 
 
 def _shared_head(head: Token) -> list[Token]:
@@ -73,7 +94,7 @@ def mention_of(tokens: list[Token], head: Token) -> Mention | None:
 def _mention(head: Token) -> Mention | None:
     if head.tag_ == "VBG":
         return _activity(head)
-    if not is_noun(head):
+    if not is_noun(head) or any(word.lower_ in ("following", "my") for word in head.lefts):
         return None
     label = next((other for other in children(head, "appos") if other.i == head.i + 1), None)
     if label is not None and word_of(label).is_name and not word_of(head).is_name:
@@ -81,9 +102,23 @@ def _mention(head: Token) -> Mention | None:
     tokens = _core(head)
     if len(tokens) == 2 and _is_label(head, tokens[0]):
         return mention_of(tokens[:1], tokens[0])
-    if len(tokens) <= 2 and not word_of(head).is_name:
+    after = list(head.doc[head.i + 1 : head.i + 3])
+    if _completes(head, after):
+        tokens += after
+    elif len(tokens) <= 2 and not word_of(head).is_name:
         tokens += _complement(head, bare=len(tokens) == 1)
+    if _is_vague(tokens) and any(word.lower_ in _POINTING or word.like_num for word in head.lefts):
+        return None  # "this function", "three components"
     return mention_of(tokens, head)
+
+
+def _completes(head: Token, after: list[Token]) -> bool:
+    """Whether the next two words belong to the name: "encryption at rest", "Bank of England"."""
+    if len(after) < 2:
+        return False
+    if after[0].lower_ == "of" and word_of(head).is_name and word_of(after[1]).is_name:
+        return word_of(head).text.split()[-1].lower() in listed("titled_nouns")
+    return f"{after[0].lower_}-{after[1].lower_}" in listed("name_endings")
 
 
 def _is_label(noun: Token, name: Token) -> bool:
@@ -110,10 +145,13 @@ def _activity(verb: Token) -> Mention | None:
 def _core(head: Token) -> list[Token]:
     """The noun, and those words before it that help to name it."""
     tree, first = head.doc, head.i
-    while first > head.left_edge.i:
+    while first > 0:
         token = tree[first - 1]
-        modifies = token.dep_ in ("compound", "amod", "nmod", "npadvmod") or word_of(token).is_name
+        modifies = token.dep_ in ("compound", "amod", "nmod", "npadvmod") and token.head.i >= first
+        modifies = modifies or (is_noun(token) and _last_noun(token) == head)
+        modifies = modifies or (word_of(token).is_name and first > head.left_edge.i)
         paired = token.dep_ in ("cc", "conj") and token.head.dep_ in ("amod", "nmod", "compound")
+        paired = paired and first > head.left_edge.i
         if not (modifies or paired) or token.is_punct or token.tag_ in ("JJR", "JJS", "POS"):
             break
         if word_of(token).text.lower() in listed("weak_modifiers") and not word_of(token).is_name:
@@ -134,9 +172,13 @@ def _complement(head: Token, *, bare: bool) -> list[Token]:
         return []
     core = _core(noun)
     between = list(head.doc[head.i + 2 : core[0].i])
-    if len(core) > 3 or any(token.lower_ in _POINTING for token in between):
+    if len(core) > 4 or any(token.lower_ in _POINTING for token in between):
         return []
-    if _is_vague(core) or (noun.head.lower_ != "of" and any(token.tag_ == "DT" for token in between)):
+    if why_no_concept(written(core)) == "a structural reference" or is_among(noun, "empty_nouns"):
+        return []
+    if _is_vague(core) and (weak or not bare or between):
+        return []
+    if noun.head.lower_ != "of" and any(token.tag_ == "DT" for token in between):
         return []
     return [noun.head, *(token for token in between if token.lower_ in listed("articles")), *core]
 

@@ -42,7 +42,7 @@ def stance_of(candidate: Candidate) -> Stance | None:
     if link.construction in _TIMELESS:
         return Stance()
     chain = _governors(link.predicate[0])
-    if _is_supposed(chain[-1]):
+    if _is_supposed(chain[-1]) or _is_past_habit(chain):
         return None
     around = [word for verb in chain for word in _helpers(verb)]
     ends = [link.left, link.right, candidate.subject.head, candidate.object.head]
@@ -50,12 +50,14 @@ def stance_of(candidate: Candidate) -> Stance | None:
         any(_denies(word) for word in around)
         or any(is_among(verb, "denying_verbs") for verb in chain[1:])
         or any(word.lower_ in ("no", "neither") and word.dep_ != "neg" for end in ends for word in end.lefts)
+        or any(_is_excepted(end.head) for end in (candidate.subject, candidate.object))
         or link.left.lower_ in ("none", "neither")
         or link.predicate[0].lower_ in listed("negative_cues")
     )
     hedged = any(word.lower_ in listed("hedges") for word in around) or any(
         is_among(verb, "hedging_verbs") for verb in chain[1:]
     )
+    hedged = hedged or (chain[-1].dep_ == "ccomp" and is_among(chain[-1].head, "reporting_verbs"))
     condition = _condition(chain, link.predicate)
     hint = condition or _scope(candidate)
     return Stance(negated, hedged, bool(condition), hint and _shortened(hint))
@@ -91,6 +93,24 @@ def _denies(word: Token) -> bool:
     return word.lower_ in listed("negations") and following not in ("only", "just", "merely")
 
 
+def _is_excepted(noun: Token) -> bool:
+    """Beta in "Alpha but not Beta"."""
+    before = [
+        word.lower_
+        for word in noun.doc[max(0, noun.i - 5) : noun.i]
+        if word.dep_ not in ("det", "amod", "compound")
+    ]
+    return noun.dep_ in ("conj", "appos") and before[-1:] == ["not"]
+
+
+def _is_past_habit(chain: list[Token]) -> bool:
+    """What "used to" hold is neither stated nor outright denied."""
+    return any(
+        verb.lower_ == "used" and child(verb, "nsubj") is not None and child(verb, "dobj") is None
+        for verb in chain[1:]
+    )
+
+
 def _is_supposed(verb: Token) -> bool:
     if verb.doc[0].lower_ in listed("supposing_marks") and not any(word.text == "," for word in verb.doc):
         return True
@@ -101,6 +121,8 @@ def _is_supposed(verb: Token) -> bool:
             return True
         if word.dep_ == "ccomp" and is_among(word.head, "supposing_verbs"):
             return True
+        if word.dep_ == "ccomp" and word.i > word.head.i and child(word.head, "neg") is not None:
+            return True  # "It is not true that ..."
         if word.dep_ in ("relcl", "acl", "appos"):
             break
     return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.lexicon import stem, stems
+from relkg.engines.embedded.lexicon import listed, stem, stems
 from relkg.engines.embedded.parsing import word_of
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ def child(token: Token, *deps: str) -> Token | None:
 
 def is_among(token: Token, words: str) -> bool:
     """Whether the token is a word of a lexicon list, in any inflection."""
+    if words.endswith("_nouns"):  # By stem, "planning" and "plane" would be "plan".
+        return token.lower_ in listed(words) or (is_plural(token) and token.lemma_.lower() in listed(words))
     return stem(token.text) in stems(words)
 
 
@@ -111,8 +113,8 @@ def _understood_subject(verb: Token) -> Token | None:
     head = verb.head
     target = child(head, "dobj")
     if any(aux.tag_ == "TO" for aux in verb.children) or verb.dep_ != "advcl":
-        if target is not None:  # "A uses B to prevent C"
-            return target if stem(head.text) == stem("use") else subject_of(head)
+        if target is not None:  # "A uses B to prevent C", "A tells B to use C"
+            return target if is_among(head, "means_verbs") else subject_of(head)
         return subject_of(head) if is_among(head, "raising_verbs") or is_passive(head) else None
     return subject_of(head)
 

@@ -70,6 +70,7 @@ def split(text: str, pieces: Sequence[Span], glossary: Glossary, known: Callable
         found = list(_without_padding(text, piece))
         found = list(_with_terms(text, found, glossary))
         found = [_masked(word, known, opens=at == 0) for at, word in enumerate(found)]
+        found = [_name("A", w.start, w.end) if _is_letter(found, at) else w for at, w in enumerate(found)]
         words += _without_asides(_joined_names(text, found))
     words = _with_plain_examples([word for word in words if word.text not in _QUOTES])
     if words and words[-1].text not in ".!":
@@ -127,9 +128,24 @@ def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
         return replace(word, shown="special")
     capital = text[0].isupper() and not opens and lower not in listed("function_words")
     unknown = not all(map(known, re.split("[-‑]", lower))) and not lower.endswith(("ly", "ed", "ing"))
-    if capital or unknown or re.fullmatch("[^aeiouy]{3,}", lower) or _IDENTIFIER.search(text):
+    if (
+        capital
+        or unknown
+        or re.fullmatch("[B-HJ-Z]", text)
+        or re.fullmatch("[^aeiouy]{3,}", lower)
+        or _IDENTIFIER.search(text)
+    ):
         return _name(text, word.start, word.end)
     return word
+
+
+def _is_letter(words: list[Word], at: int) -> bool:
+    """Whether an "A" is a label, as in "Zeta requires A", and no article."""
+    if words[at].text != "A" or words[at].is_name:
+        return False
+    if at:
+        return words[at - 1].text.isalpha()
+    return len(words) > 1 and bool(re.fullmatch(r"[a-z]+[^su]s|is|may|can", words[1].text)) and len(words) < 9
 
 
 def _joined_names(text: str, words: list[Word]) -> list[Word]:

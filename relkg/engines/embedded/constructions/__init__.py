@@ -25,6 +25,8 @@ _UNCUED = (
     adjuncts.instrument,
     adjuncts.reason,
     adjuncts.substitution,
+    adjuncts.necessity,
+    adjuncts.possibility,
 )
 
 

@@ -19,6 +19,7 @@ from relkg.engines.embedded.syntax import (
     is_noun,
     is_passive,
     is_plural,
+    members,
     objects_of,
     subject_of,
 )
@@ -42,7 +43,7 @@ def links_at(token: Token, cues: dict[str, list[Cue]]) -> list[Link]:
             links += found
             if len(words) > 2 or (len(words) == 2 and not cue.ends_in_preposition):
                 break
-    return [_refined(link) for link in links]
+    return [_refined(link) for link in links] or list(reciprocal(token, cues))
 
 
 def matches(token: Token, cues: dict[str, list[Cue]]) -> Iterator[tuple[Cue, Words]]:
@@ -119,6 +120,19 @@ def inverted(words: Words, cue: Cue) -> Iterator[Link]:
         for left in children(noun.head, "attr", "dobj"):
             for right in _objects(words[-1]):
                 yield Link("inverted", left, cue.senses, right, words)
+
+
+def reciprocal(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
+    """Zeta and Alpha are compatible. Zeta and Alpha work together."""
+    cue = next((cue for cue in cues.get(stem(word.text), ()) if cue.stems[1:] == ("with",)), None)
+    if cue is None or not cue.senses[0].symmetric or children(word, "prep", "dobj"):
+        return
+    together = [adverb for adverb in word.rights if adverb.lower_ == "together"]
+    subject = (
+        subject_of(word) if together or word.dep_ == "acomp" or word.lower_.startswith("inter") else None
+    )
+    if subject is not None and len(both := members(subject)) == 2:
+        yield Link("reciprocal", both[0], cue.senses, both[1], (word, *together))
 
 
 _CONSTRUCTIONS = (active, passive, prepositional, predicative, inverted)
