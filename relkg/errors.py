@@ -7,3 +7,7 @@ class RelkgError(Exception):
 
 class StaleDecisionError(RelkgError):
     """Someone else decided the item after it was shown."""
+
+
+class StorageError(RelkgError):
+    """The database could not be read or written. What was committed is safe."""

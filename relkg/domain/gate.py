@@ -21,7 +21,9 @@ DENIED_STRUCTURE = "A denied PART_OF, SUBTYPE_OF or VERSION_OF makes no relation
 MAX_NAME = 300
 
 _STRUCTURAL_TYPES = ("PART_OF", "SUBTYPE_OF", "VERSION_OF")
-_CONJUNCTION = re.compile(r"[\W_]*(?:and|or|and/or|as well as|alongside|(?:listed|along|together) with|et|ou|和|、|,)\W*")
+_CONJUNCTION = re.compile(
+    r"[\W_]*(?:and|or|and/or|as well as|alongside|(?:listed|along|together) with|et|ou|和|、|,)\W*"
+)
 _INCLUSION = re.compile(r"(?:\w+ ){0,2}(?:includ|contain)(?:e|es|ed|s|ing)?")
 _MEMBER = r"(?!\w+ing\b|\w+ed\b|such\b|like\b|which\b|that\b|e\.g|i\.e|an? )[\w.+#/-]+(?: [\w.+#/-]+)?"
 _LIST_GLUE = re.compile(rf"(?:, {_MEMBER})*,? (?:and|or|and/or) (?:the )?")
@@ -49,9 +51,17 @@ class Gate:
     """What "this Regulation" resolves to. Empty leaves it as written."""
 
     def admit(self, extraction: Extraction, within: Span | None = None) -> list[Gated]:
-        """Rules 1 to 8, on one passage or on imported records."""
-        catalogue = {name_key(concept.name): concept for concept in extraction.concepts}
+        """Rules 1 to 8, on one passage."""
+        catalogue = {name_key(storable(concept.name)): concept for concept in extraction.concepts}
         return [self._admit(_tidy(assertion), catalogue, within) for assertion in extraction.assertions]
+
+    def admit_given(self, claims: Iterable[Assertion]) -> list[Gated]:
+        """The same on imported records, whose own two ends are their catalogue."""
+        gated = []
+        for claim in map(_tidy, claims):
+            ends = Concept(claim.subject, claim.subject_type), Concept(claim.object, claim.object_type)
+            gated.append(self._admit(claim, {name_key(end.name): end for end in ends}, None))
+        return gated
 
     def _admit(self, claim: Assertion, catalogue: dict[str, Concept], within: Span | None) -> Gated:
         placed = self._with_own_words(claim, within)
@@ -116,7 +126,11 @@ class Gate:
         subject = self._concept(claim.subject, catalogue)
         target = self._concept(claim.object, catalogue)
         return replace(
-            claim, subject=subject.name, subject_type=subject.type, object=target.name, object_type=target.type
+            claim,
+            subject=subject.name,
+            subject_type=subject.type,
+            object=target.name,
+            object_type=target.type,
         )
 
     def _concept(self, name: str, catalogue: dict[str, Concept]) -> Concept:

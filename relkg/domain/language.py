@@ -27,8 +27,7 @@ _TELLTALES = {
         "bei benötigt verwendet nutzt ersetzt erfordert"
     ),
     "es": _words(
-        "el la los las de del una un es y en que por para con se debe está usa utiliza requiere depende "
-        "necesita"
+        "el la los las de del una un es y en que por para con se debe está usa utiliza requiere depende necesita"
     ),
     "it": _words("il lo la gli le di del della una un è sono che per con non nel deve usa richiede dipende"),
     "pt": _words("os da dos das de uma um é são não que para com em deve usa utiliza requer depende"),
@@ -110,9 +109,7 @@ def _by_script(sample: str) -> str | None:
     ):
         return "ko" if hangul > han + kana else "ja" if kana * 10 > han else "zh"
     other = _OTHER_SCRIPT.findall(sample)
-    if sum(len(word) > 1 for word in other) > max(latin / 3, english * 3) and (
-        has_prose or len(other) > 2 * latin
-    ):
+    if sum(len(word) > 1 for word in other) > max(latin / 3, english * 3) and (has_prose or len(other) > 2 * latin):
         return str(_identifier().classify(" ".join(other))[0])
     return None
 

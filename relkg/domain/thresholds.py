@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 
 def _share(default: float, description: str) -> float:
-    return Field(default, ge=0, le=1, description=description)
+    return Field(default=default, ge=0, le=1, description=description)
 
 
 class Thresholds(BaseModel):
@@ -21,7 +21,7 @@ class Thresholds(BaseModel):
     ambiguity_gap: float = _share(0.15, "Two types are ambiguous when closer than this in confidence")
     ambiguous_ratio: float = _share(0.50, "Ambiguous from this share of ambiguous affirmations")
     conditional_ratio: float = _share(0.70, "Context-dependent above this share of conditions")
-    min_sources: int = Field(2, ge=1, description="Independent sources needed to validate")
+    min_sources: int = Field(default=2, ge=1, description="Independent sources needed to validate")
     min_confidence: float = _share(0.75, "Median confidence needed to validate")
     max_hedged_ratio: float = _share(0.50, "Do not validate above this share of hedges")
 

@@ -124,9 +124,7 @@ class _Writer:
 
     def _sentence(self, start: int, end: int, model: Sentence, unbounded: str = "") -> None:
         for first, last in bounded_spans(unbounded, start, end) if unbounded else [(start, end)]:
-            self.sentences.append(
-                Sentence(self._offset + first, self._offset + last, model.kind, model.lead_in)
-            )
+            self.sentences.append(Sentence(self._offset + first, self._offset + last, model.kind, model.lead_in))
 
     def _end_line(self, line: str) -> None:
         self.lines.append(line)

@@ -39,9 +39,7 @@ _FOREIGN = {
     (b"{\\rtf",): ("an RTF document", "open it and save it as .docx"),
 }
 _OLE = b"\xd0\xcf\x11\xe0"
-_WEB_PAGE = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])", re.IGNORECASE
-)
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])", re.IGNORECASE)
 
 
 def damaged(suffix: str) -> RelkgError:
@@ -104,6 +102,4 @@ def _package_suffix(suffix: str, data: bytes) -> str:
     for folder, actual in _PACKAGES.items():
         if any(member.filename.startswith(folder) for member in members):
             return actual
-    raise RelkgError(
-        f"The file is named {suffix} but is another kind of zip archive; unpack it, or export it as PDF."
-    )
+    raise RelkgError(f"The file is named {suffix} but is another kind of zip archive; unpack it, or export it as PDF.")

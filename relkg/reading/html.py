@@ -38,9 +38,7 @@ def read(data: bytes) -> Draft:
 def parse(markup: str, is_web_page: bool = False) -> Draft:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     source = (
-        re.sub(TERMINAL_CODE + "|[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", markup)
-        .replace("\f", " ")
-        .replace("\v", " ")
+        re.sub(TERMINAL_CODE + "|[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", markup).replace("\f", " ").replace("\v", " ")
     )
     root = etree.fromstring(source.encode(errors="ignore"), parser) if source.strip() else None
     if root is None:

@@ -72,9 +72,7 @@ def _is_note_mark(element: etree._Element) -> bool:
         text = clean(_text(element))
         is_note_number = text.isdigit() and bool(_BEFORE_NOTE.search(_text_before(element)[-8:]))
         return (
-            is_note_number
-            or bool(_NOTE_MARK.fullmatch(text))
-            or (len(text) < 4 and element.find(".//a") is not None)
+            is_note_number or bool(_NOTE_MARK.fullmatch(text)) or (len(text) < 4 and element.find(".//a") is not None)
         )
     if element.tag == "a" and "#" in element.get("href", ""):
         text = clean(_text(element))

@@ -18,13 +18,10 @@ def check_size(size: int) -> None:
 def check_unpacked_size(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise RelkgError(
-            f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // _MB} MB; "
-            "split it into smaller files."
+            f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // _MB} MB; split it into smaller files."
         )
 
 
 def check_pages(count: int) -> None:
     if count > MAX_PAGES:
-        raise RelkgError(
-            f"The file has {count:,} pages, over the limit of {MAX_PAGES:,}; split it into smaller files."
-        )
+        raise RelkgError(f"The file has {count:,} pages, over the limit of {MAX_PAGES:,}; split it into smaller files.")

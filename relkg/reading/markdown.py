@@ -34,9 +34,7 @@ def read(data: bytes) -> Draft:
         front, source = found[2], source[found.end() :]
     source = _SHORTCODE.sub(_visible_text, _VERSION_TAG.sub("", _without_code_tags(source)))
     source = _DECORATION.sub("", _LIQUID.sub("", source))
-    parser = (
-        MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin).use(deflist_plugin)
-    )
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin).use(deflist_plugin)
     draft = html.parse(parser.render(source))
     draft.title = _field(front, "title")
     draft.stated_date = parse_date(_field(front, "date") or _field(front, "published"))
@@ -54,9 +52,7 @@ def _field(front_matter: str, name: str) -> str:
 def _without_code_tags(source: str) -> str:
     kept, at = [], 0
     while opener := _CODE_OPENER.search(source, at):
-        closer = re.compile(rf"(?:\{{\{{[<%] */ *|\{{%-? *end){opener[1]}[^\n}}]*\}}\}}?").search(
-            source, opener.end()
-        )
+        closer = re.compile(rf"(?:\{{\{{[<%] */ *|\{{%-? *end){opener[1]}[^\n}}]*\}}\}}?").search(source, opener.end())
         if not closer:
             break
         kept.append(source[at : opener.start()])

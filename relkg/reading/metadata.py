@@ -45,9 +45,7 @@ _PLACEHOLDER = re.compile(
     r"|anonymous|unspecified)\)?$",
     re.IGNORECASE,
 )
-_SUBJECT = re.compile(
-    r"\b(?:on|laying down|establishing|concerning) .{5,200}?(?=,? (?:and )?(?:amending|repealing)|$)"
-)
+_SUBJECT = re.compile(r"\b(?:on|laying down|establishing|concerning) .{5,200}?(?=,? (?:and )?(?:amending|repealing)|$)")
 _OPENING_BLOCKS = 12
 _COVER_BLOCKS = 40
 
@@ -102,11 +100,7 @@ def _iso(year: int, month: int, day: int) -> str | None:
 
 def _date_in_name(name: str) -> str | None:
     month = _YEAR_MONTH.search(name)
-    return (
-        parse_date(name.replace("_", " "))
-        or parse_date(name)
-        or (month and _iso(int(month[1]), int(month[2]), 1))
-    )
+    return parse_date(name.replace("_", " ")) or parse_date(name) or (month and _iso(int(month[1]), int(month[2]), 1))
 
 
 def date_line(lines: Iterable[str]) -> str | None:

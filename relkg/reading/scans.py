@@ -22,9 +22,7 @@ def unread_pages_note(pages: Iterable[int]) -> str:
     if more := sum(last - first + 1 for first, last in ranges[_MAX_RANGES:]):
         names.append(f"{more} more")
     listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
-    subject = (
-        f"Pages {listed} are scanned images" if len(numbers) > 1 else f"Page {listed} is a scanned image"
-    )
+    subject = f"Pages {listed} are scanned images" if len(numbers) > 1 else f"Page {listed} is a scanned image"
     return (
         f"{subject} with no text, and relkg has no built-in OCR yet; "
         "run OCR such as `ocrmypdf --skip-text in.pdf out.pdf` and upload the result."

@@ -88,9 +88,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], end: int) -> bool
     if word.isdigit() and len(word) <= 2:
         is_caption = len(before) == 2 and before[0] in ("Table", "Figure", "Fig.", "Step")
         return (
-            len(before) > 1
-            and not is_caption
-            and before[-2].lower() not in ("am", "vom", "zum", "dem", "den", "der")
+            len(before) > 1 and not is_caption and before[-2].lower() not in ("am", "vom", "zum", "dem", "den", "der")
         )
     return True
 

@@ -61,9 +61,7 @@ def test_lists_set_as_tables(read):
         return f"<table><tr><td><p>{marker}</p></td><td>{body}</td></tr></table>"
 
     inner = "<p>a log of:</p>" + point("(i)", "ships;") + point("(ii)", "storms;")
-    document, said = read(
-        "a.html", "<p>1. Keepers shall have:</p>" + point("(a)", inner) + point("(b)", "a lamp.")
-    )
+    document, said = read("a.html", "<p>1. Keepers shall have:</p>" + point("(a)", inner) + point("(b)", "a lamp."))
     assert said == ["Keepers shall have:", "a log of:", "ships;", "storms;", "a lamp."]
     assert [s.lead_in for s in document.sentences] == [None, 0, 1, 1, 0]
     assert "\n(b) a lamp." in document.text

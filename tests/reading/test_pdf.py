@@ -36,9 +36,7 @@ def test_a_sentence_crosses_a_footnote_and_a_page(read, make_pdf):
         (72, 80, "1 Tugs are exempt.", 8),
     ]
     second = column(["risk cargo. Pilots guide them."])
-    document, said = read(
-        "a.pdf", make_pdf(framed(1, first), framed(2, second), framed(3, column(["That is all."])))
-    )
+    document, said = read("a.pdf", make_pdf(framed(1, first), framed(2, second), framed(3, column(["That is all."]))))
     assert said == [
         "Duties",
         "Keepers tend the lamp.",
@@ -52,9 +50,9 @@ def test_a_sentence_crosses_a_footnote_and_a_page(read, make_pdf):
 
 
 def test_footnote_marks_are_dropped(read, make_pdf):
-    assert read("a.pdf", make_pdf([(72, 700, "Orbit"), (94.5, 704, "3", 6), (101, 700, "needs Abacus.")]))[
-        1
-    ] == ["Orbit needs Abacus."]
+    assert read("a.pdf", make_pdf([(72, 700, "Orbit"), (94.5, 704, "3", 6), (101, 700, "needs Abacus.")]))[1] == [
+        "Orbit needs Abacus."
+    ]
 
 
 @pytest.mark.parametrize("order", ["by column", "by row", "right first"])

@@ -57,12 +57,7 @@ def _is_heading(paragraph: Paragraph, style: Style) -> bool:
         return False
     if DIVISION.fullmatch(text):
         return True
-    if (
-        text[-1] in ".,;。"
-        or _CAPTION.match(text)
-        or BULLET.match(text)
-        or not re.search(r"[^\W\d]{2}", text)
-    ):
+    if text[-1] in ".,;。" or _CAPTION.match(text) or BULLET.match(text) or not re.search(r"[^\W\d]{2}", text):
         return False
     size = paragraph.first.size
     is_bold = paragraph.first.is_bold and paragraph.last.is_bold and not style.is_bold

@@ -38,9 +38,7 @@ def strip_furniture(pages: list[Page]) -> None:
         if len(doomed) == len(page.lines) and not page.picture_share:
             doomed -= {id(line) for line in page.lines if line.text.endswith(".")}
         page.lines = [
-            line
-            for line in page.lines
-            if id(line) not in doomed and not _CONTENTS_ENTRY.search(line.text[-30:])
+            line for line in page.lines if id(line) not in doomed and not _CONTENTS_ENTRY.search(line.text[-30:])
         ]
 
 
@@ -139,9 +137,7 @@ def _gutter(lines: list[Line]) -> float | None:
     if len(spans) < 4:
         return None
     left, right = min(span.left for span in spans), max(span.right for span in spans)
-    starts = Counter(
-        round(span.left) for span in spans if 0.4 < (span.left - left) / (right - left + 1) < 0.72
-    )
+    starts = Counter(round(span.left) for span in spans if 0.4 < (span.left - left) / (right - left + 1) < 0.72)
     if not starts:
         return None
     gutter = starts.most_common(1)[0][0] - 2

@@ -172,9 +172,7 @@ class _Glyphs:
                 spans.append(Span(text, word.left, word.right))
             else:
                 # pdfium also breaks the line around raised characters.
-                is_glued = (
-                    self.text[previous.end : word.start] == "\r\n" and word.left - previous.right < size / 8
-                )
+                is_glued = self.text[previous.end : word.start] == "\r\n" and word.left - previous.right < size / 8
                 spans[-1].text += text if is_glued else " " + text
                 spans[-1].right = max(word.right, spans[-1].right)
             previous = word

@@ -69,9 +69,7 @@ def paragraphs_of(page: Page, style: Style) -> list[Paragraph]:
             current.last = line
         else:
             cells = [Cell(span.left, [(span.text, page.number)]) for span in spans]
-            current = Paragraph(
-                line, line, page.number, cells or [Cell(line.left, [(line.text, page.number)])]
-            )
+            current = Paragraph(line, line, page.number, cells or [Cell(line.left, [(line.text, page.number)])])
             if line.opens_note or (not spans and line.size < 0.95 * style.size):
                 _mark_note(current, page, style)
             paragraphs.append(current)
@@ -128,9 +126,7 @@ def _extends_row(row: Paragraph, line: Line, page: int, style: Style) -> bool:
     homes = [min(row.cells, key=lambda cell: abs(cell.left - span.left)) for span in line.spans]
     if any(abs(home.left - span.left) > 2 * line.size for home, span in zip(homes, line.spans, strict=True)):
         return False
-    if homes[0] is row.cells[0] and (
-        len(homes) > 1 or line.right > row.cells[1].left or line.text[0].isupper()
-    ):
+    if homes[0] is row.cells[0] and (len(homes) > 1 or line.right > row.cells[1].left or line.text[0].isupper()):
         return False
     for home, span in zip(homes, line.spans, strict=True):
         home.lines.append((span.text, page))

@@ -1,0 +1,61 @@
+"""Commands that read or rebuild the graph."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from relkg.cli.base import emit, json_option, relkg, say, show, workspace
+from relkg.cli.review import print_relations
+from relkg.domain.maturity import MATURITIES
+from relkg.exchange.formats import FORMATS
+
+
+@relkg.command()
+@click.option("--maturity", type=click.Choice(MATURITIES, case_sensitive=False))
+@json_option
+def relations(maturity: str | None, as_json: bool) -> None:
+    """List the relations."""
+    print_relations(workspace().relations(maturity), as_json)
+
+
+@relkg.command()
+@click.option(
+    "--format", "name", type=click.Choice(list(FORMATS), case_sensitive=False), help="Default: by the suffix."
+)
+@click.option("-o", "--output", default="-", metavar="PATH", help="Default: standard output.")
+def export(name: str | None, output: str) -> None:
+    """Write the validated edges, with their evidence."""
+    name = name or next((each.name for each in FORMATS.values() if each.suffix == Path(output).suffix.lower()), "jsonl")
+    opened = workspace()
+    written = opened.export(output, name)
+    say(f"Exported {written} edges; {sum(opened.stats()['queues'].values())} relations still wait in review.")
+
+
+@relkg.command()
+@click.option("--dry-run", is_flag=True, help="Count, but change nothing.")
+@click.option("--no-edges", is_flag=True, help="Leave the edges table as it is.")
+@json_option
+def consolidate(dry_run: bool, no_edges: bool, as_json: bool) -> None:
+    """Rebuild relations and edges from the assertions and decisions."""
+    counts = dict.fromkeys(MATURITIES, 0) | workspace().consolidate(dry_run=dry_run, edges=not no_edges)
+    if as_json:
+        emit(counts)
+    else:
+        show("\n".join(f"{maturity:18} {count}" for maturity, count in counts.items()))
+
+
+@relkg.command()
+@json_option
+def stats(as_json: bool) -> None:
+    """Print counts, and the shares of typed, ASSOCIATED_WITH and set-aside assertions."""
+    found = workspace().stats()
+    if as_json:
+        emit(found)
+        return
+    for name, value in found.items():
+        if isinstance(value, dict):
+            show("\n".join([name, *(f"  {part:21} {count}" for part, count in value.items())]))
+        else:
+            show(f"{name:23} {value:.1%}" if isinstance(value, float) else f"{name:23} {value}")

@@ -1,0 +1,75 @@
+"""Commands for reviewing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from relkg.cli.base import author, author_options, emit, json_option, relkg, say, show, store, workspace
+from relkg.domain.text import gist
+
+if TYPE_CHECKING:
+    from relkg.domain.relation import Relation
+
+_QUEUES = ("conflicting", "ambiguous", "quarantine", "conditional", "candidates")
+_ACTIONS = ("accept", "reject", "deny", "end", "reverse", "retype")
+
+
+def print_relations(found: Iterable[Relation], as_json: bool, *, quotes: int = 0) -> None:
+    for relation in found:
+        if as_json:
+            emit(relation.to_dict())
+            continue
+        show(f"{relation.id}  {relation.maturity:17} {relation.subject} {relation.relation_type} {relation.object}")
+        if quotes:
+            show(f"    {'; '.join(relation.reasons)}")
+            denials = [item for item in relation.evidence if item.is_negated]
+            affirmations = [item for item in relation.evidence if not item.is_negated]
+            for sign, items in (("+", affirmations), ("-", denials + relation.opposing)):
+                for item in items[:quotes]:
+                    show(f"    {sign} “{' '.join(gist(item.evidence).split())}” ({item.citation})")
+
+
+@relkg.command()
+@click.argument("name", type=click.Choice(_QUEUES, case_sensitive=False))
+@click.option("--limit", type=click.IntRange(0), help="Print at most this many.")
+@json_option
+def queue(name: str, limit: int | None, as_json: bool) -> None:
+    """List a review queue, with the items most worth deciding first."""
+    items = workspace().queue(name, limit)
+    print_relations(items, as_json, quotes=2)
+    if not items:
+        say(f"The {name} queue is empty.")
+
+
+@relkg.command()
+@click.argument("id")
+@click.argument("action", type=click.Choice(_ACTIONS, case_sensitive=False))
+@click.argument("relation_type", required=False, metavar="[TYPE]")
+@click.option("--scope", help="Accept it only within this scope.")
+@author_options
+def decide(id: str, action: str, relation_type: str | None, scope: str | None, by: str, note: str) -> None:
+    """Decide an item of a queue."""
+    from relkg.workspace import relations, review
+
+    if (action == "retype") != (relation_type is not None) and action != "reverse":
+        raise click.UsageError("Give a TYPE after retype, and only there.")
+    opened = store()
+    before = relations.get(opened, id)
+    batch = review.decide(opened, [review.Choice(id, action, relation_type, scope=scope)], author(by, note))
+    earlier = (
+        f" It takes the place of {before.decided_by}'s ({before.maturity})." if before and before.decided_by else ""
+    )
+    say(f"Saved as decision {batch}.{earlier}")
+
+
+@relkg.command()
+@author_options
+def undo(by: str, note: str) -> None:
+    """Take back the last decision that still stands."""
+    from relkg.workspace import review
+
+    undone = review.undo(store(), author(by, note))
+    say(f"Took back decision {undone[0].batch} ({undone[0].act.action}, by {undone[0].reviewer}).")

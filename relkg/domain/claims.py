@@ -1,0 +1,71 @@
+"""Stored assertions as the rules see them: by name key."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from relkg.domain.names import digest
+
+Pair = tuple[str, str]
+"""Two concept keys in alphabetical order. Relations between one pair are weighed together."""
+
+
+def pair_of(one: str, other: str) -> Pair:
+    return (one, other) if one <= other else (other, one)
+
+
+class Triple(NamedTuple):
+    subject: str
+    type: str
+    object: str
+
+    @property
+    def pair(self) -> Pair:
+        return pair_of(self.subject, self.object)
+
+    @property
+    def id(self) -> str:
+        return digest("r", *self)
+
+    def reversed(self) -> Triple:
+        return Triple(self.object, self.type, self.subject)
+
+
+class Claim(NamedTuple):
+    """The columns of an assertion that consolidation reads."""
+
+    id: str
+    document_id: str
+    passage: int | None
+    subject_key: str
+    relation_type: str
+    object_key: str
+    subject: str
+    object: str
+    subject_type: str
+    object_type: str
+    type_confidence: float
+    alt_type: str | None
+    alt_type_confidence: float | None
+    is_negated: bool
+    is_hedged: bool
+    is_conditional: bool
+    cross_sentence: bool
+    likelihood: float | None
+    evidence: str
+    set_aside: str | None
+    created_at: str
+
+
+class Placed(NamedTuple):
+    """A claim after every decision about it, and the relation that it now belongs to."""
+
+    claim: Claim
+    triple: Triple
+    live: bool
+    flipped: bool
+    """It states a symmetric relation with the two ends in the other order."""
+
+
+def concept_id(key: str) -> str:
+    return digest("c", key)

@@ -1,0 +1,214 @@
+"""The standing decisions, folded into what they mean for any assertion, present or future."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
+
+from relkg.domain.aliases import Aliases
+from relkg.domain.claims import Claim, Pair, Placed, Triple, pair_of
+from relkg.domain.decisions import Amendment, ConceptChange, Entry, Verdict, standing
+from relkg.domain.names import name_key
+from relkg.domain.records import Concept, Term
+from relkg.domain.schema import FALLBACK, Schema
+
+K = TypeVar("K")
+
+
+class Ruling(NamedTuple):
+    """The verdict that stands on a relation."""
+
+    verdict: Verdict
+    entry: Entry
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Every amendment to one assertion."""
+
+    live: bool | None = None
+    triple: Triple | None = None
+    flags: tuple[tuple[str, bool], ...] = ()
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What differs between two sets of rulings."""
+
+    keys: set[str]
+    assertions: set[str]
+    proposals: set[str]
+    pairs: set[Pair]
+    concepts: set[str]
+
+
+class Rulings:
+    def __init__(
+        self,
+        schema: Schema,
+        log: tuple[Entry, ...] = (),
+        acronyms: Iterable[tuple[str, str]] = (),
+        glossary: tuple[Term, ...] = (),
+    ) -> None:
+        entries = standing(log)
+        self.schema = schema
+        self.aliases = Aliases(glossary, acronyms, (e.act for e in entries if isinstance(e.act, ConceptChange)))
+        self.verdicts: dict[Triple, Ruling] = {}
+        self.stated: dict[Triple, str] = {}
+        """Relations that stay without evidence, and when each was first stated."""
+        self.redirects: dict[Triple, Triple] = {}
+        self.edits: dict[str, Edit] = {}
+        self.banned: set[str] = set()
+        self.removed: dict[str, frozenset[str]] = {}
+        self.closed: dict[str, Entry] = {entry.proposal: entry for entry in entries if entry.proposal}
+        self.names: dict[str, str] = {self.root(name_key(term.name)): term.name for term in glossary}
+        self.types: dict[str, str] = {self.root(name_key(term.name)): term.type for term in glossary}
+        self.typed: dict[str, Concept] = {}
+        """Names from decisions, for concepts that no document spells."""
+        self._redirected_to: dict[Triple, set[Triple]] = defaultdict(set)
+        for entry in entries:
+            if isinstance(entry.act, Verdict):
+                self._fold_verdict(entry.act, entry)
+            elif isinstance(entry.act, Amendment):
+                self._fold_amendment(entry.act)
+            elif isinstance(entry.act, ConceptChange):
+                self._fold_concept_change(entry.act)
+        self._index()
+
+    def root(self, key: str) -> str:
+        return self.aliases.roots.get(key, key)
+
+    def canonical(self, triple: Triple) -> Triple:
+        """The triple under its concepts' keys. A symmetric one has them in alphabetical order."""
+        subject, target = self.root(triple.subject), self.root(triple.object)
+        if subject > target and self.schema.is_symmetric(triple.type):
+            subject, target = target, subject
+        return Triple(subject, triple.type, target)
+
+    def place(self, claim: Claim) -> Placed:
+        said = Triple(claim.subject_key, claim.relation_type, claim.object_key)
+        live = claim.set_aside is None
+        if edit := self.edits.get(claim.id):
+            said = edit.triple or said
+            live = live if edit.live is None else edit.live
+            flags: dict[str, Any] = dict(edit.flags)
+            if said.type != claim.relation_type:
+                flags |= {"alt_type": None, "alt_type_confidence": None}
+            claim = claim._replace(**flags)
+        if said.type not in self.schema.relations:
+            said = said._replace(type=FALLBACK)
+        triple = self.canonical(said)
+        triple = self.redirects.get(triple, triple)
+        if self.removed:
+            live = live and not any(claim.document_id in self.removed.get(key, ()) for key in triple.pair)
+        return Placed(claim, triple, live and self.shows(triple), self.root(said.subject) == triple.object)
+
+    def shows(self, triple: Triple) -> bool:
+        return triple.subject != triple.object and self.banned.isdisjoint(triple.pair)
+
+    def origins(self, pair: Pair) -> tuple[set[Pair], set[str]]:
+        """Where to look for the assertions placed in a pair: stored key pairs, and amended assertions."""
+        said = {pair, *self._redirected_pairs.get(pair, ())}
+        members = self.aliases.members
+        stored = {pair_of(a, b) for one, other in said for a, b in product(members(one), members(other))}
+        return stored, {assertion for each in said for assertion in self._amended.get(each, ())}
+
+    def stated_in(self, pair: Pair) -> list[Triple]:
+        return self._stated_in.get(pair, [])
+
+    def changes_since(self, old: Rulings) -> Changes:
+        hidden = (self.banned ^ old.banned) | _differing(self.removed, old.removed)
+        keys = _differing(self.aliases.roots, old.aliases.roots)
+        keys |= {key for side in (old, self) for root in hidden for key in side.aliases.members(root)}
+        triples = _differing(self.verdicts, old.verdicts) | _differing(self.stated, old.stated)
+        assertions = _differing(self.edits, old.edits)
+        redirected = _differing(self.redirects, old.redirects)
+        for side in (old, self):
+            triples |= redirected | {side.redirects[source] for source in redirected & side.redirects.keys()}
+            if keys:
+                moved = (*side.stated, *side.redirects.values())
+                triples |= {triple for triple in moved if not keys.isdisjoint(triple.pair)}
+                edited = ((name, edit.triple) for name, edit in side.edits.items() if edit.triple)
+                assertions |= {name for name, triple in edited if not keys.isdisjoint(triple.pair)}
+        concepts = _differing(self.names, old.names) | _differing(self.types, old.types)
+        return Changes(
+            keys=keys,
+            assertions=assertions,
+            proposals=self.closed.keys() ^ old.closed.keys(),
+            pairs={triple.pair for triple in triples},
+            concepts=concepts | _differing(self.typed, old.typed),
+        )
+
+    def _fold_verdict(self, verdict: Verdict, entry: Entry) -> None:
+        self._learn(verdict.concepts)
+        moves = {self.canonical(a): self.canonical(b) for a, b in zip(verdict.sources, verdict.triples, strict=False)}
+        for source, target in moves.items():
+            if source != target:
+                self._redirect(source, target)
+        for triple in map(self.canonical, verdict.triples):
+            self.verdicts[triple] = Ruling(verdict, entry)
+        if verdict.stated:
+            self.stated.setdefault(self.canonical(verdict.triples[0]), entry.made_at)
+
+    def _redirect(self, source: Triple, target: Triple) -> None:
+        """Whatever has reached `source` by this point of the log goes on to `target`."""
+        arrivals = self._redirected_to.pop(source, set())
+        if source not in self.redirects:
+            arrivals.add(source)
+        self.redirects.update(dict.fromkeys(arrivals, target))
+        self._redirected_to[target] |= arrivals
+        self.verdicts.pop(source, None)
+        if source in self.stated:
+            self.stated.setdefault(target, self.stated.pop(source))
+
+    def _fold_amendment(self, amendment: Amendment) -> None:
+        self._learn(amendment.concepts)
+        edit = self.edits.get(amendment.assertion, Edit())
+        if amendment.action in ("strike", "restore"):
+            edit = replace(edit, live=amendment.action == "restore")
+        self.edits[amendment.assertion] = replace(
+            edit, triple=amendment.triple or edit.triple, flags=edit.flags + amendment.flags
+        )
+
+    def _fold_concept_change(self, change: ConceptChange) -> None:
+        roots = set(map(self.root, change.keys))
+        root = self.root(change.keys[0])
+        if change.name:
+            self.names[root] = change.name
+        if change.type:
+            self.types[root] = change.type
+        if change.action == "ban":
+            self.banned |= roots
+        elif change.action == "remove":
+            for key in roots:
+                self.removed[key] = self.removed.get(key, frozenset()).union(change.documents)
+            self.stated = {triple: at for triple, at in self.stated.items() if roots.isdisjoint(triple.pair)}
+            self.verdicts = {
+                triple: ruling
+                for triple, ruling in self.verdicts.items()
+                if roots.isdisjoint(triple.pair) or ruling.verdict.outcome != "accept"
+            }
+
+    def _learn(self, concepts: Iterable[Concept]) -> None:
+        for concept in concepts:
+            self.typed.setdefault(self.root(name_key(concept.name)), concept)
+
+    def _index(self) -> None:
+        self._redirected_pairs: dict[Pair, set[Pair]] = defaultdict(set)
+        self._amended: dict[Pair, set[str]] = defaultdict(set)
+        self._stated_in: dict[Pair, list[Triple]] = defaultdict(list)
+        for source, target in self.redirects.items():
+            self._redirected_pairs[target.pair].add(source.pair)
+        for assertion, edit in self.edits.items():
+            if edit.triple:
+                self._amended[self.canonical(edit.triple).pair].add(assertion)
+        for triple in self.stated:
+            if self.shows(triple):
+                self._stated_in[triple.pair].append(triple)
+
+
+def _differing(one: Mapping[K, object], other: Mapping[K, object]) -> set[K]:
+    return {key for key, value in one.items() if other.get(key) != value} | (other.keys() - one.keys())

@@ -1,0 +1,76 @@
+"""Reading JSON Lines: assertion records, and the texts that `relkg extract` takes."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from relkg.domain.records import DEFAULT_CONCEPT_TYPE
+from relkg.errors import RelkgError
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class AssertionRecord(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    document: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+    subject: str
+    relation_type: str
+    object: str
+    type_confidence: float
+    evidence: str
+    predicate_raw: str | None = None
+    alt_type: str | None = None
+    alt_type_confidence: float | None = None
+    relation_subtype_raw: str | None = None
+    context_hint: str | None = None
+    is_negated: bool | None = False
+    is_hedged: bool | None = False
+    is_conditional: bool | None = False
+    cross_sentence: bool | None = False
+    likelihood: float | None = Field(None, ge=0, le=1)
+    subject_type: str = DEFAULT_CONCEPT_TYPE
+    object_type: str = DEFAULT_CONCEPT_TYPE
+
+
+class TextRecord(BaseModel):
+    id: Any = None
+    text: str
+    concepts: list[str] | None = None
+
+
+def read_records(path: str | Path, model: type[M]) -> Iterator[M | str]:
+    """Each line's record or, for a malformed line, a sentence that names it. "-" is standard input."""
+    try:
+        stream = sys.stdin.buffer if str(path) == "-" else open(path, "rb")  # noqa: SIM115
+    except OSError as error:
+        raise RelkgError(f"{path} cannot be opened ({error.strerror}); check the path.") from error
+    raw = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+    wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    with io.TextIOWrapper(
+        raw, "utf-16" if wide else "utf-8-sig", errors="replace" if wide else "surrogateescape"
+    ) as lines:
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                yield _parse(number, line, model)
+
+
+def _parse(number: int, line: str, model: type[M]) -> M | str:
+    try:
+        return model.model_validate_json(line)
+    except ValidationError as error:
+        first = error.errors()[0]
+    if first["type"] == "string_unicode":
+        return f"Line {number} is not UTF-8; save the file as UTF-8."
+    if not first["loc"]:
+        return f"Line {number} is not a JSON object; put one whole record on each line."
+    if first["type"] == "missing":
+        return f"Line {number} has no '{first['loc'][0]}'; add it."
+    return f"Line {number} has a wrong '{first['loc'][0]}' ({first['msg'].lower()}); correct it."

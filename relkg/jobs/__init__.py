@@ -1,0 +1,1 @@
+"""Background work. Only `worker` knows DBOS; everything else queues a document by writing its row."""

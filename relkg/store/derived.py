@@ -1,0 +1,80 @@
+"""Writing the derived tables: relations, concepts and edges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from relkg.domain.claims import Pair
+from relkg.store.sql import Record, batches, delete_in, insert_all, pair_text, records_in
+from relkg.store.tables import concepts, edges, relations
+
+_SUBJECT, _OBJECT = concepts.alias("subjects"), concepts.alias("objects")
+NAMED = relations.join(_SUBJECT, _SUBJECT.c.key == relations.c.subject_key).join(
+    _OBJECT, _OBJECT.c.key == relations.c.object_key
+)
+"""Relations with their two concepts."""
+SUBJECT, OBJECT = _SUBJECT.c, _OBJECT.c
+_VALIDATED = relations.c.maturity == "VALIDATED"
+
+
+def relations_between(db: Connection, pairs: Iterable[Pair]) -> list[dict[str, Any]]:
+    return records_in(db, select(relations), relations.c.pair, map(pair_text, pairs))
+
+
+def concepts_by_key(db: Connection, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
+    return {row["key"]: row for row in records_in(db, select(concepts), concepts.c.key, keys)}
+
+
+def replace_relations(db: Connection, gone: Iterable[str], rows: Sequence[Record]) -> None:
+    delete_in(db, relations, relations.c.id, gone)
+    insert_all(db, relations, rows)
+
+
+def replace_concepts(db: Connection, gone: Iterable[str], rows: Sequence[Record]) -> None:
+    delete_in(db, concepts, concepts.c.key, gone)
+    insert_all(db, concepts, rows)
+
+
+def reprioritise(db: Connection, keys: Iterable[str]) -> None:
+    """Bring up to date the priority of these concepts' relations."""
+    ends = (relations.c.subject_key, relations.c.object_key)
+    one, other = (select(concepts.c.centrality).where(concepts.c.key == end).scalar_subquery() for end in ends)
+    # The other end is missing only for a relation that is about to be deleted.
+    priority = func.coalesce(relations.c.worth * (one * other), 0)
+    for batch in batches(keys):
+        for end in ends:
+            db.execute(update(relations).where(end.in_(batch)).values(priority=priority))
+
+
+def rename_in_edges(db: Connection, renamed: Iterable[Record]) -> None:
+    for concept in renamed:
+        db.execute(update(edges).where(edges.c.subject_id == concept["id"]).values(subject=concept["name"]))
+        db.execute(update(edges).where(edges.c.object_id == concept["id"]).values(object=concept["name"]))
+
+
+def sync_edges(db: Connection, ids: Iterable[str] | None = None) -> None:
+    """Make the edges with these ids, or all, what their relations say."""
+    columns = {
+        "id": relations.c.id,
+        "subject": SUBJECT.name,
+        "object": OBJECT.name,
+        "subject_id": SUBJECT.id,
+        "object_id": OBJECT.id,
+        **{
+            name: relations.c[name]
+            for name in ("relation_type", "scope", "confidence_p50", "distinct_docs", "last_seen")
+        },
+    }
+    validated = select(*columns.values()).select_from(NAMED).where(_VALIDATED)
+    for batch in [None] if ids is None else batches(ids):
+        db.execute(delete(edges) if batch is None else delete(edges).where(edges.c.id.in_(batch)))
+        rows = validated if batch is None else validated.where(relations.c.id.in_(batch))
+        db.execute(insert(edges).from_select(list(columns), rows))
+
+
+def clear(db: Connection) -> None:
+    db.execute(delete(relations))
+    db.execute(delete(concepts))

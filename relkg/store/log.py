@@ -1,0 +1,64 @@
+"""The decision log, the settings and the acronyms: all that rulings are made from."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection, delete, func, select, update
+
+from relkg.domain.config import Config
+from relkg.domain.decisions import ACTS, Entry
+from relkg.store.sql import insert_all, select_in
+from relkg.store.tables import acronyms, decisions, state
+
+
+def token(db: Connection) -> str:
+    return db.execute(select(state.c.rulings_token)).scalar_one()
+
+
+def revision(db: Connection) -> int:
+    """Rises with every write."""
+    return db.execute(select(state.c.revision)).scalar_one()
+
+
+def _changed(db: Connection, **values: str) -> None:
+    db.execute(update(state).values(rulings_token=uuid.uuid4().hex, **values))
+
+
+def config(db: Connection) -> Config:
+    return Config.model_validate_json(db.execute(select(state.c.config)).scalar_one())
+
+
+def save_config(db: Connection, new: Config) -> None:
+    _changed(db, config=new.model_dump_json())
+
+
+def entries(db: Connection, known: tuple[Entry, ...] = ()) -> tuple[Entry, ...]:
+    """The whole log. It only grows, and ids count from 1, so entries already known are not read again."""
+    known = known[: db.scalar(select(func.max(decisions.c.id))) or 0]
+    rows = db.execute(select(decisions).where(decisions.c.id > len(known)).order_by(decisions.c.id)).mappings()
+    return known + tuple(Entry(**{**row, "act": ACTS.validate_json(row["act"])}) for row in rows)
+
+
+def append(db: Connection, new: Sequence[Entry]) -> None:
+    insert_all(db, decisions, [vars(entry) | {"act": ACTS.dump_json(entry.act).decode()} for entry in new])
+    _changed(db)
+
+
+def all_acronyms(db: Connection) -> list[tuple[str, str]]:
+    return [(a, b) for a, b in db.execute(select(acronyms.c.acronym_key, acronyms.c.long_key).distinct())]
+
+
+def add_acronyms(db: Connection, found: Iterable[tuple[str, str, str]]) -> None:
+    """Store (document id, acronym key, long form's key) definitions."""
+    new = set(found)
+    new -= set(map(tuple, select_in(db, select(acronyms), acronyms.c.document_id, {row[0] for row in new})))
+    if new:
+        insert_all(db, acronyms, [dict(zip(acronyms.c.keys(), row, strict=True)) for row in new])
+        _changed(db)
+
+
+def drop_acronyms(db: Connection, document: str) -> None:
+    if db.execute(delete(acronyms).where(acronyms.c.document_id == document)).rowcount:
+        _changed(db)

@@ -1,0 +1,242 @@
+"""The tables. Times are ISO 8601 strings in UTC. A change here needs a migration."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sqlalchemy import JSON, Index, MetaData, Table
+from sqlalchemy.orm import registry
+from sqlmodel import Field, SQLModel
+
+metadata = MetaData()
+
+
+class Row(SQLModel, registry=registry(metadata=metadata)):
+    """Keeps our tables out of the metadata of a program that uses SQLModel too."""
+
+
+def _owner(*, primary_key: bool = False, index: bool = False) -> Any:
+    return Field(foreign_key="documents.id", ondelete="CASCADE", primary_key=primary_key, index=index)
+
+
+def _json() -> Any:
+    return Field(sa_type=JSON)
+
+
+# Truth
+
+
+class StateRow(Row, table=True):
+    """One row. Every write transaction updates it first, which makes writers take turns."""
+
+    __tablename__ = "relkg_state"
+    id: int = Field(primary_key=True)
+    revision: int
+    rulings_token: str
+    """Changes with the decisions, the acronyms and the settings."""
+    config: str
+
+
+class DocumentRow(Row, table=True):
+    __tablename__ = "documents"
+    id: str = Field(primary_key=True)
+    name: str = Field(unique=True)
+    sha256: str | None = Field(index=True)
+    """Of the newest bytes. None for a source known only from imports."""
+    status: str = Field(index=True)
+    error: str | None
+    job: str | None
+    """The job whose results are wanted. Those of any other are dropped."""
+    options: str
+    added_at: str
+    title: str
+    date: str | None
+    language: str | None
+    pages: int
+    unread_pages: list[int] = _json()
+    passages: int
+    """This and the counts below are derived."""
+    passages_done: int
+    assertions: int
+    associated: int
+    set_aside: int
+
+
+class FileRow(Row, table=True):
+    """The bytes that were read, and those of a newer version until it has been."""
+
+    __tablename__ = "files"
+    document_id: str = _owner(primary_key=True)
+    sha256: str = Field(primary_key=True)
+    data: bytes
+
+
+class TextRow(Row, table=True):
+    __tablename__ = "texts"
+    document_id: str = _owner(primary_key=True)
+    sha256: str
+    runs: bytes
+    """Hashes of the five-word runs, for telling copies."""
+    layout: dict[str, Any] = _json()
+    text: str
+
+
+class PassageRow(Row, table=True):
+    __tablename__ = "passages"
+    document_id: str = _owner(primary_key=True)
+    number: int = Field(primary_key=True)
+    status: str
+    """pending, done or failed."""
+    error: str | None
+
+
+class AssertionRow(Row, table=True):
+    __tablename__ = "assertions"
+    id: str = Field(primary_key=True)
+    document_id: str = _owner(index=True)
+    passage: int | None
+    pair: str = Field(index=True)
+    subject_key: str = Field(index=True)
+    object_key: str = Field(index=True)
+    subject: str
+    relation_type: str
+    object: str
+    subject_type: str
+    object_type: str
+    type_confidence: float
+    alt_type: str | None
+    alt_type_confidence: float | None
+    suggested_type: str | None
+    likelihood: float | None
+    predicate_raw: str
+    relation_subtype_raw: str | None
+    context_hint: str | None
+    is_negated: bool
+    is_hedged: bool
+    is_conditional: bool
+    cross_sentence: bool
+    page: int | None
+    heading: str | None
+    start: int | None
+    end: int | None
+    engine: str
+    model: str
+    prompt_version: str
+    set_aside: str | None
+    created_at: str
+    evidence: str
+
+
+class AcronymRow(Row, table=True):
+    __tablename__ = "acronyms"
+    document_id: str = _owner(primary_key=True)
+    acronym_key: str = Field(primary_key=True)
+    long_key: str = Field(primary_key=True)
+
+
+class ProposalRow(Row, table=True):
+    """A proposal about a concept has a row for each assertion that it questions."""
+
+    __tablename__ = "proposals"
+    id: str = Field(primary_key=True)
+    assertion_id: str = Field(foreign_key="assertions.id", ondelete="CASCADE", primary_key=True, index=True)
+    kind: str
+    finding: str
+    reason: str
+    change: dict[str, str] = _json()
+    relation_id: str | None = Field(index=True)
+    """Derived: the relation that it bears on while it is open, else None."""
+
+
+class DecisionRow(Row, table=True):
+    __tablename__ = "decisions"
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    batch: int
+    act: str
+    reviewer: str
+    made_at: str
+    note: str
+    proposal: str | None
+
+
+# Derived
+
+
+class ConceptRow(Row, table=True):
+    __tablename__ = "concepts"
+    key: str = Field(primary_key=True)
+    id: str = Field(index=True)
+    name: str
+    type: str
+    mentions: int
+    relations: int = Field(index=True)
+    centrality: int
+    search: str
+    spellings: dict[str, int] = _json()
+    types: dict[str, int] = _json()
+
+
+class RelationRow(Row, table=True):
+    __tablename__ = "relations"
+    __table_args__ = (Index("ix_relations_queue", "queue", "priority", "id"),)
+    id: str = Field(primary_key=True)
+    pair: str = Field(index=True)
+    subject_key: str = Field(index=True)
+    relation_type: str
+    object_key: str = Field(index=True)
+    maturity: str
+    queue: str | None
+    answer: str
+    confidence_p50: float
+    negated_ratio: float
+    hedged_ratio: float
+    conditional_ratio: float
+    opposed_ratio: float
+    distinct_docs: int
+    distinct_chunks: int
+    independent_sources: int
+    scope: str | None
+    decision: int | None
+    decided_by: str | None
+    decided_at: str | None
+    last_seen: str
+    worth: float
+    priority: float
+    """Worth times the centrality of both concepts."""
+    flags: list[str] = _json()
+    reasons: list[str] = _json()
+    sources: list[list[str]] = _json()
+    mentions: list[list[Any]] = _json()
+    documents: str
+
+
+class EdgeRow(Row, table=True):
+    __tablename__ = "edges"
+    id: str = Field(primary_key=True)
+    subject: str
+    relation_type: str
+    object: str
+    subject_id: str = Field(index=True)
+    object_id: str = Field(index=True)
+    scope: str | None
+    confidence_p50: float
+    distinct_docs: int
+    last_seen: str
+
+
+def _table(name: str) -> Table:
+    return metadata.tables[name]
+
+
+state = _table("relkg_state")
+documents = _table("documents")
+files = _table("files")
+texts = _table("texts")
+passages = _table("passages")
+assertions = _table("assertions")
+acronyms = _table("acronyms")
+proposals = _table("proposals")
+decisions = _table("decisions")
+concepts = _table("concepts")
+relations = _table("relations")
+edges = _table("edges")

@@ -1,0 +1,102 @@
+"""The public API."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from relkg.domain.config import EngineOptions
+from relkg.domain.maturity import QUEUES
+from relkg.domain.records import Assertion
+from relkg.domain.relation import Relation
+from relkg.errors import RelkgError
+from relkg.exchange.lines import AssertionRecord, read_records
+from relkg.settings import default_database, default_reviewer
+from relkg.store.views import Filter
+from relkg.workspace import consolidate, export, imports, ingest, library, pipeline, relations, review
+from relkg.workspace.session import Store
+
+
+class Workspace:
+    """One knowledge graph. Every failure is a `RelkgError`.
+
+    `db` is a SQLite file or a PostgreSQL URL, `engine` is "embedded" or "llm", and `reviewer` is the name on
+    decisions. They default to RELKG_DB, RELKG_ENGINE and RELKG_REVIEWER.
+    """
+
+    def __init__(self, db: str | Path | None = None, *, engine: str | None = None, reviewer: str | None = None) -> None:
+        self._store = Store(str(db or default_database()))
+        self._engine = engine
+        self._reviewer = reviewer or default_reviewer()
+
+    def close(self) -> None:
+        self._store.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def ingest(self, *paths: str | Path) -> ingest.IngestReport:
+        """Read files and folders, and wait until that is done. A bad file fails alone."""
+        return ingest.ingest(self._store, paths, self._options())
+
+    def documents(self) -> list[library.Document]:
+        return library.listed(self._store)
+
+    def remove(self, name: str) -> None:
+        """Erase a document and all that was read from it."""
+        library.remove(self._store, name)
+
+    def extract(self, text: str, concepts: Sequence[str] | None = None) -> list[Assertion]:
+        """What ingesting this text would keep. Nothing is stored."""
+        return pipeline.extract(text, self._store.config(), self._options(), concepts)
+
+    def import_file(self, path: str | Path) -> imports.ImportReport:
+        """Add assertion records from a JSON Lines file, through the gate."""
+        return imports.import_records(self._store, read_records(path, AssertionRecord))
+
+    def relations(self, maturity: str | None = None) -> Iterator[Relation]:
+        maturities = (relations.known_maturity(maturity),) if maturity else ()
+        return relations.stream(self._store, Filter(maturities=maturities))
+
+    def queue(self, name: str, limit: int | None = None) -> list[Relation]:
+        """A review queue, with the items most worth deciding first."""
+        if name not in QUEUES:
+            raise RelkgError(f"There is no queue '{name}'; choose from {', '.join(QUEUES)}.")
+        return relations.best_first(self._store, Filter(queue=name), limit)
+
+    def decide(
+        self,
+        id: str,
+        action: str,
+        relation_type: str | None = None,
+        *,
+        scope: str | None = None,
+        note: str = "",
+    ) -> None:
+        """Accept, reject, deny, end, reverse or retype a relation."""
+        choice = review.Choice(id, action, relation_type, scope=scope)
+        review.decide(self._store, [choice], review.Author(self._reviewer, note))
+
+    def undo(self) -> None:
+        """Take back the last decision that still stands."""
+        review.undo(self._store, review.Author(self._reviewer))
+
+    def export(self, path: str | Path, format: str = "jsonl") -> int:
+        """Write the validated edges. Gives their number."""
+        with export.replacing(self._store, path) as out:
+            return export.write(self._store, format, out)
+
+    def consolidate(self, *, dry_run: bool = False, edges: bool = True) -> dict[str, int]:
+        """Rebuild relations and edges from the assertions and decisions. Gives the counts by maturity."""
+        with self._store.rehearse() if dry_run else self._store.write() as tx:
+            return consolidate.rebuild(tx, with_edges=edges)
+
+    def stats(self) -> dict[str, Any]:
+        return relations.stats(self._store)
+
+    def _options(self) -> EngineOptions:
+        return pipeline.options_for(self._store.config(), self._engine)

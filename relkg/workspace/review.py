@@ -1,0 +1,171 @@
+"""Decisions on relations, and the log that all decisions go to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from relkg.domain.claims import Triple
+from relkg.domain.decisions import Act, Entry, Undo, Verdict, standing
+from relkg.domain.gate import MAX_NAME
+from relkg.domain.maturity import Case
+from relkg.domain.names import name_key, storable
+from relkg.domain.records import Concept
+from relkg.domain.schema import FALLBACK
+from relkg.errors import RelkgError, StaleDecisionError
+from relkg.settings import now
+from relkg.store import log, views
+from relkg.store.sql import Record
+from relkg.workspace import consolidate, relations
+from relkg.workspace.session import Store, Tx
+
+ACTIONS = ("accept", "reject", "deny", "end", "reverse", "retype", "correct")
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who decides, and why."""
+
+    name: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A verdict on one relation."""
+
+    relation: str
+    action: str
+    relation_type: str | None = None
+    subject: str | None = None
+    object: str | None = None
+    """These three say what a retype or a correction makes of it."""
+    scope: str | None = None
+    """None keeps the scope that it has; an empty one clears it."""
+    saw: int | None = None
+    """The number of the decision that the reviewer saw standing, or 0 for none. None skips the check."""
+
+
+def record(tx: Tx, acts: Sequence[Act], by: Author, proposals: Sequence[str | None] = ()) -> int:
+    """Log acts as one batch, and let the graph follow. Gives the batch's number."""
+    first, at = len(tx.snapshot.log) + 1, now()
+    name, note = storable(by.name).strip(), storable(by.note).strip()
+    if not name:
+        raise RelkgError("A decision needs the reviewer's name; give one.")
+    closing = proposals or [None] * len(acts)
+    entries = [Entry(first + i, first, act, name, at, note, closing[i]) for i, act in enumerate(acts)]
+    log.append(tx.db, entries)
+    consolidate.update(tx)
+    return first
+
+
+def decide(store: Store, choices: Sequence[Choice], by: Author) -> int:
+    """Apply verdicts as one batch: all of them, or none."""
+    if not choices:
+        raise RelkgError("Nothing was chosen; select at least one relation.")
+    with store.write() as tx:
+        return record(tx, verdicts(tx, choices), by)
+
+
+def verdicts(tx: Tx, choices: Sequence[Choice]) -> list[Verdict]:
+    rows = views.by_id(tx.db, {choice.relation for choice in choices})
+    for choice in choices:
+        _check_fresh(tx, choice, rows.get(choice.relation))
+    found = relations.cases_of(tx, list(rows.values()))
+    return [_verdict(tx, choice, rows[choice.relation], found[choice.relation]) for choice in choices]
+
+
+def _check_fresh(tx: Tx, choice: Choice, row: Record | None) -> None:
+    if row is None:
+        for source, target in tx.rulings.redirects.items():
+            if source.id == choice.relation and target in tx.rulings.verdicts:
+                who = tx.rulings.verdicts[target].entry.reviewer
+                raise StaleDecisionError(f"{who} has already corrected that relation to {target.id}; look at that one.")
+        error = RelkgError if choice.saw is None else StaleDecisionError
+        raise error(f"There is no relation {choice.relation} now; take an id from the queue as it stands.")
+    if choice.saw is not None and row["decision"] not in (None, choice.saw):
+        raise StaleDecisionError(
+            f"{row['decided_by']} decided '{row['subject']} {tx.schema.reading(row['relation_type'])} {row['object']}'"
+            f" first ({row['maturity'].lower()}), so yours was not saved; see the history to change it."
+        )
+
+
+def _verdict(tx: Tx, choice: Choice, row: Record, case: Case) -> Verdict:
+    if choice.action not in ACTIONS:
+        raise RelkgError(f"A relation cannot be given '{choice.action}'; choose from {', '.join(ACTIONS)}.")
+    variants = _variants(tx, relations.triple_of(row), case)
+    scope = row["scope"] if choice.scope is None else storable(choice.scope).strip() or None
+    verdict = seeing(Verdict(action=cast(Any, choice.action), triples=variants), case)
+    if choice.action in ("retype", "reverse", "correct"):
+        return _redirected(tx, choice, replace(verdict, scope=scope))
+    if row["relation_type"] == FALLBACK and choice.action != "reject":
+        raise RelkgError("ASSOCIATED_WITH never becomes an edge; retype the relation, or reject it.")
+    return replace(verdict, scope=scope) if choice.action == "accept" else verdict
+
+
+def seeing(verdict: Verdict, case: Case) -> Verdict:
+    """The verdict, knowing of this case's documents too."""
+    supporting = {claim.document_id for claim in case.affirming}.union(verdict.seen_for)
+    contrary = {claim.document_id for claim in (*case.denying, *case.opposing)}.union(verdict.seen_against)
+    return replace(verdict, seen_for=tuple(sorted(supporting)), seen_against=tuple(sorted(contrary)))
+
+
+def _variants(tx: Tx, shown: Triple, case: Case) -> tuple[Triple, ...]:
+    """The relation, then the same under each pair of keys that its assertions use."""
+    others = set()
+    for claim in case.claims:
+        spelled = {tx.rulings.root(key): key for key in (claim.subject_key, claim.object_key)}
+        others.add(
+            Triple(spelled.get(shown.subject, shown.subject), shown.type, spelled.get(shown.object, shown.object))
+        )
+    return (shown, *sorted(others - {shown}))
+
+
+def _redirected(tx: Tx, choice: Choice, verdict: Verdict) -> Verdict:
+    shown = verdict.triples[0]
+    kind = shown.type if choice.relation_type is None else known_type(tx, choice.relation_type)
+    names = {end: concept_name(name) for end in ("subject", "object") if (name := getattr(choice, end)) is not None}
+    if kind == FALLBACK:
+        raise RelkgError("ASSOCIATED_WITH never becomes an edge; name the type to give it, or reject it.")
+    if choice.action == "retype" and choice.relation_type is None:
+        raise RelkgError("A retype needs the new type; name one, such as REQUIRES.")
+    if choice.action == "reverse" and tx.schema.is_symmetric(kind):
+        raise RelkgError(f"{kind} reads the same both ways, so it cannot be reversed; accept or retype it.")
+    keys = {end: name_key(name) for end, name in names.items()}
+    targets = [triple._replace(type=kind, **keys) for triple in verdict.triples]
+    if choice.action == "reverse":
+        targets = [triple.reversed() for triple in targets]
+    target = tx.rulings.canonical(targets[0])
+    if not tx.rulings.shows(target):
+        raise RelkgError("That would relate a concept to itself or to a banned one; choose another name.")
+    verdict = replace(
+        verdict, sources=verdict.triples, triples=tuple(targets), concepts=tuple(map(Concept, names.values()))
+    )
+    return seeing(verdict, relations.case_of(tx, target))
+
+
+def known_type(tx: Tx, name: str) -> str:
+    kind = name.strip().upper().replace(" ", "_").replace("-", "_")
+    if kind not in tx.schema.relations:
+        raise RelkgError(f"There is no type '{name}'; choose from {', '.join(tx.schema.relations)}.")
+    return kind
+
+
+def concept_name(typed: str) -> str:
+    name = " ".join(storable(typed).split())
+    if not 0 < len(name) < MAX_NAME:
+        raise RelkgError(f"A name must have from 1 to {MAX_NAME - 1} characters; type another.")
+    return name
+
+
+def undo(store: Store, by: Author, batch: int | None = None, *, own: bool = False) -> list[Entry]:
+    """Take back a batch: the one named, else the last that stands, or the author's own last."""
+    with store.write() as tx:
+        entries = [entry for entry in standing(tx.snapshot.log) if not own or entry.reviewer == by.name]
+        wanted = batch or (entries[-1].batch if entries else None)
+        undone = [entry for entry in entries if entry.batch == wanted]
+        if not undone:
+            raise RelkgError("That decision is already undone." if batch else "There is no decision to undo.")
+        record(tx, [Undo(batch=undone[0].batch)], by)
+    return undone
