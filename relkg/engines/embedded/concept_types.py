@@ -39,7 +39,8 @@ def _guess(mention: Mention, words: list[str], head: str) -> str:
         return _heads()[head]
     if is_code(words[-1]):
         return "Component"
-    if mention.is_proper and len(words) <= len(mention.name.split()):
+    named = not mention.name.islower() or " " not in mention.name
+    if mention.is_proper and named and len(words) <= len(mention.name.split()):
         return "Product"
     return "Process" if words[-1].endswith("ing") else DEFAULT_CONCEPT_TYPE
 

@@ -46,13 +46,9 @@ def compile_cues(schema: Schema) -> dict[str, list[Cue]]:
             known = senses[tuple(map(stem, words)), len(words) > 1 and is_participle(words[0])]
             if all(sense.type != kind.name for sense in known):
                 # A workspace's own type takes a shared cue before a core type does.
-                known.insert(
-                    0 if kind.family == "custom" else len(known), Sense(kind.name, reverse, kind.symmetric)
-                )
+                known.insert(0 if kind.family == "custom" else len(known), Sense(kind.name, reverse, kind.symmetric))
     book: dict[str, list[Cue]] = defaultdict(list)
-    for (stems, passive), meanings in sorted(
-        senses.items(), key=lambda item: (-len(item[0][0]), not item[0][1])
-    ):
+    for (stems, passive), meanings in sorted(senses.items(), key=lambda item: (-len(item[0][0]), not item[0][1])):
         book[stems[0]].append(Cue(stems, passive, tuple(meanings)))
     return dict(book)
 

@@ -50,9 +50,7 @@ class EmbeddedEngine:
                 continue
             ends = {name_key(end.name): end for end in (candidate.subject, candidate.object)}
             for key, end in ends.items():
-                concepts.setdefault(
-                    key, Concept(end.name, concept_type(end, self._brief.schema, self._long_forms))
-                )
+                concepts.setdefault(key, Concept(end.name, concept_type(end, self._brief.schema, self._long_forms)))
             said = (*ends, candidate.type, stance.negated, unit.evidence)
             assertions.setdefault(said, self._assertion(unit, candidate, stance))
         return Extraction(list(concepts.values()), list(assertions.values()))

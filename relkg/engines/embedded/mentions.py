@@ -55,12 +55,7 @@ def _last_noun(noun: Token) -> Token:
     if not is_noun(noun) or is_plural(noun):
         return noun
     for token in noun.doc[noun.i + 1 :]:
-        if (
-            token.pos_ != "NOUN"
-            or token.dep_ == "ROOT"
-            or (token.dep_ == "nsubj"
-            and token.head.dep_ == "relcl")
-        ):
+        if token.pos_ != "NOUN" or token.dep_ == "ROOT" or (token.dep_ == "nsubj" and token.head.dep_ == "relcl"):
             break
         if token.dep_ != "compound":
             return token

@@ -84,9 +84,7 @@ async def _download(scratch: Path) -> None:
     from rattler.package_streaming import download_and_extract
 
     gateway = Gateway(cache_dir=scratch / "index")
-    found = await gateway.query(
-        ["conda-forge"], ["noarch"], [f"spacy-model-{MODEL} {SERIES}.*"], recursive=False
-    )
+    found = await gateway.query(["conda-forge"], ["noarch"], [f"spacy-model-{MODEL} {SERIES}.*"], recursive=False)
     records = [record for channel in found for record in channel]
     if not records:
         raise LookupError("the channel does not list it")

@@ -27,9 +27,7 @@ def parse(sentences: Sequence[list[Word]]) -> list[Doc]:
     model = load_model()
     with _parsing:
         blank = [
-            Doc(
-                model.vocab, [word.shown for word in words], sent_starts=[at == 0 for at in range(len(words))]
-            )
+            Doc(model.vocab, [word.shown for word in words], sent_starts=[at == 0 for at in range(len(words))])
             for words in sentences
         ]
         trees = list(model.pipe(blank))

@@ -15,14 +15,10 @@ if TYPE_CHECKING:
 
 
 def repaired(tree: Doc, cues: dict[str, list[Cue]]) -> Doc:
-    """Read "The Zeta agent blocks ..." again with "also" before the verb, which makes it plain to the parser."""
+    """Read "The Zeta agent blocks ..." again with "also" before the verb, which the parser cannot miss."""
     words = [word_of(token) for token in tree]
     verb = next((token for token in tree[1:-2] if _may_be_verb(token, cues)), None)
-    if (
-        verb is None
-        or not words[-1].text
-        or any(token.tag_ in ("VBZ", "VBP", "MD") for token in tree[: verb.i])
-    ):
+    if verb is None or not words[-1].text or any(token.tag_ in ("VBZ", "VBP", "MD") for token in tree[: verb.i]):
         return tree
     root = tree[:].root
     # A word that the parser took for the verb only because it follows the real one: "blocks inbound".
@@ -38,8 +34,4 @@ def _may_be_verb(token: Token, cues: dict[str, list[Cue]]) -> bool:
     if not is_noun(token) or word_of(token).is_name or not is_noun(token.nbor(-1)):
         return False
     agrees = token.lower_.endswith("s") != word_of(token.nbor(-1)).text.endswith("s")
-    return (
-        stem(token.text) in cues
-        and (agrees or word_of(token.nbor(-1)).is_name)
-        and token.nbor().lower_ != "of"
-    )
+    return stem(token.text) in cues and (agrees or word_of(token.nbor(-1)).is_name) and token.nbor().lower_ != "of"

@@ -96,9 +96,7 @@ def _denies(word: Token) -> bool:
 def _is_excepted(noun: Token) -> bool:
     """Beta in "Alpha but not Beta"."""
     before = [
-        word.lower_
-        for word in noun.doc[max(0, noun.i - 5) : noun.i]
-        if word.dep_ not in ("det", "amod", "compound")
+        word.lower_ for word in noun.doc[max(0, noun.i - 5) : noun.i] if word.dep_ not in ("det", "amod", "compound")
     ]
     return noun.dep_ in ("conj", "appos") and before[-1:] == ["not"]
 
@@ -106,8 +104,7 @@ def _is_excepted(noun: Token) -> bool:
 def _is_past_habit(chain: list[Token]) -> bool:
     """What "used to" hold is neither stated nor outright denied."""
     return any(
-        verb.lower_ == "used" and child(verb, "nsubj") is not None and child(verb, "dobj") is None
-        for verb in chain[1:]
+        verb.lower_ == "used" and child(verb, "nsubj") is not None and child(verb, "dobj") is None for verb in chain[1:]
     )
 
 
@@ -139,9 +136,7 @@ def _condition(chain: list[Token], predicate: tuple[Token, ...]) -> str | None:
             text = written(words).strip(" ,")
             opening = text.lower().removeprefix("only ")
             marked = opening.split(" ")[0] in listed("condition_marks") and clause.dep_ != "prep"
-            if (marked and clause.dep_ != "relcl") or opening.startswith(
-                (*_CONDITION_PHRASES, "if ", "when ")
-            ):
+            if (marked and clause.dep_ != "relcl") or opening.startswith((*_CONDITION_PHRASES, "if ", "when ")):
                 return text
     return None
 
@@ -152,16 +147,9 @@ def _scope(candidate: Candidate) -> str | None:
     for holder in (link.predicate[0], link.right):
         for preposition in children(holder, "prep"):
             noun = child(preposition, "pobj")
-            if (
-                noun is None
-                or not is_noun(noun)
-                or is_among(noun, "empty_nouns")
-                or preposition in link.predicate
-            ):
+            if noun is None or not is_noun(noun) or is_among(noun, "empty_nouns") or preposition in link.predicate:
                 continue
-            if preposition.lower_ == "for" or (
-                preposition.lower_ in ("in", "on") and preposition.i < holder.i
-            ):
+            if preposition.lower_ == "for" or (preposition.lower_ in ("in", "on") and preposition.i < holder.i):
                 phrase = written(list(noun.doc[preposition.i : noun.i + 1]))
                 if phrase and phrase not in candidate.subject.name and phrase not in candidate.object.name:
                     return phrase

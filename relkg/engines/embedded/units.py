@@ -17,7 +17,8 @@ _ITEM_END = re.compile(r"[;,]\s*(?:and|or)?\s*$|\s*$")
 _GLOSS = re.compile(r":\s| [-–—] |;|$")
 _ANNOUNCEMENT = re.compile(
     r"(?:,? (?:at least|inter alia|in particular|as a minimum),?)?"
-    r"(?: (?:(?:all|one|any|each|one or more) of )?(?:the following|these|(?:the )?(?:two|three|four|five|six|several))(?: \w+){0,2})?\s*:$"
+    r"(?: (?:(?:all|one|any|each|one or more) of )?"
+    r"(?:the following|these|(?:the )?(?:two|three|four|five|six|several))(?: \w+){0,2})?\s*:$"
 )
 
 

@@ -33,6 +33,7 @@ _PADDING = re.compile(
         rf"|\b(?:as )?{_REFERRAL} {_PLACE}(?:(?:,| of| and| or) (?:{_PLACE}|[\d(][\w()]*))*"
     ).replace(" ", r"\s")
 )
+_DEFINED = re.compile(r"[‘“'\"]([^‘’“”\"]{2,70})[’”'\"](?= (?:\([^()]*\) )?means\b)")
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|[_./@=$+#`:]|\(\)|^-|[^\W\d]-?\d|^[A-Z]{2}")
 _VERSION = re.compile(r"v?\d+(?:[./:-][\dx]+)*[a-z+]?")
 _EXAMPLES = {"e.g.", "e.g", "such", "like", "including", "formerly"}
@@ -87,6 +88,9 @@ def is_code(name: str) -> bool:
 def _without_padding(text: str, piece: Span) -> Iterator[Word]:
     """The words, but for fillers and cross-references, which part a verb from its subject or object."""
     padding = [match.span() for match in _PADDING.finditer(text, *piece)]
+    if defined := _DEFINED.match(text, *piece):
+        padding.append(defined.span())
+        yield Word(defined[1], *defined.span(1), ONE, is_name=True)
     for match in _WORD.finditer(text, *piece):
         if not any(start <= match.start() < end for start, end in padding):
             yield Word(match[0], *match.span(), match[0])
@@ -122,9 +126,7 @@ def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
         return replace(word, shown="or")
     if lower in listed("auxiliaries") or lower in ("not", "n't", "n’t") or text[0] in "'’":
         return word if text == "CA" else replace(word, shown=lower.replace("’", "'"))
-    if re.search(
-        r"[-‑](?:\w+ed|specific|level|wide|native|\w+ble|free|like|\w+ant|aware)$|^(?:non|multi)-", text
-    ):
+    if re.search(r"[-‑](?:\w+ed|specific|level|wide|native|\w+ble|free|like|\w+ant|aware)$|^(?:non|multi)-", text):
         return replace(word, shown="special")
     capital = text[0].isupper() and not opens and lower not in listed("function_words")
     unknown = not all(map(known, re.split("[-‑]", lower))) and not lower.endswith(("ly", "ed", "ing"))
@@ -152,11 +154,7 @@ def _joined_names(text: str, words: list[Word]) -> list[Word]:
     """One word for "Pod Security Admission", "TLS 1.3", "Regulation (EU) 2016/679" and "this Act"."""
     joined: list[Word] = []
     for word in words:
-        if (
-            word.text == ")"
-            and [w.text for w in joined[-2:]] in (["(", "EU"], ["(", "EC"])
-            and len(joined) > 2
-        ):
+        if word.text == ")" and [w.text for w in joined[-2:]] in (["(", "EU"], ["(", "EC"]) and len(joined) > 2:
             joined[-3:] = [_name(text[joined[-3].start : word.end], joined[-3].start, word.end)]
         elif word.text == "No" and joined and joined[-1].text.endswith(("(EU)", "(EC)")):
             joined[-1] = _name(text[joined[-1].start : word.end], joined[-1].start, word.end)
@@ -183,9 +181,7 @@ def _continues(text: str, last: Word, word: Word) -> bool:
 
 def _may_be_product(word: Word) -> bool:
     lower = word.text.lower()
-    return (
-        lower.isalpha() and lower not in listed("function_words") and not lower.endswith(("s", "ed", "ing"))
-    )
+    return lower.isalpha() and lower not in listed("function_words") and not lower.endswith(("s", "ed", "ing"))
 
 
 def _without_asides(words: list[Word]) -> list[Word]:

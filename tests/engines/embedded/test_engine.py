@@ -67,6 +67,17 @@ def concept_types(text, **options):
         ("We replaced Alpha with Zeta.", "Zeta REPLACES Alpha"),
         ("Zeta is associated with Alpha.", "Zeta ASSOCIATED_WITH Alpha"),
         ("🙂 The Zeta Access Layer (ZAL) uses Alpha.", "Zeta Access Layer USES Alpha"),
+        ("Zeta cannot run without Alpha.", "Zeta REQUIRES Alpha"),
+        ("Zeta only works with Alpha.", "Zeta REQUIRES Alpha"),
+        ("Zeta makes Alpha possible.", "Zeta ENABLES Alpha"),
+        ("Zeta and Alpha work together.", "Zeta INTEGRATES_WITH Alpha"),
+        ("Backups are encrypted using AES.", "Backups USES AES"),
+        ("The Zeta project supports the FTP and SFTP protocols.", "Zeta ENABLES FTP; Zeta ENABLES SFTP"),
+        ("The edge firewall blocks inbound SSH connections.", "edge firewall PREVENTS inbound SSH connections"),
+        ("Banks shall have in place, inter alia, a recovery plan.", "Banks REQUIRES recovery plan"),
+        ("It is not true that Zeta requires Alpha.", ""),
+        ("Zeta used to require Alpha.", ""),
+        ("This function requires Alpha.", ""),
         ("Does Zeta require Alpha?", ""),
         ("If Zeta requires Alpha, call us.", ""),
         ("Zeta, Alpha and Beta are on the agenda.", ""),
@@ -78,9 +89,7 @@ def test_relations(text, expected):
     assert triples(text) == expected
 
 
-@pytest.mark.parametrize(
-    "name", ["Zeta", "zorblat", "kube-proxy", "Go", "Spark", "NIS2", "Acme Cloud", "etcd"]
-)
+@pytest.mark.parametrize("name", ["Zeta", "zorblat", "kube-proxy", "Go", "Spark", "NIS2", "Acme Cloud", "etcd"])
 @pytest.mark.parametrize(
     ("cue", "kind"),
     [
@@ -145,6 +154,15 @@ def test_items_are_read_with_their_lead_in():
     assert last.endswith("recovery plan.")
 
 
+def test_a_lead_in_that_is_whole_does_not_reach_into_its_items():
+    assert triples("Here are the notes for Zeta:\n\n- Alpha uses Beta\n- Gamma\n") == "Alpha USES Beta"
+
+
+def test_an_excepted_member_of_a_list_is_denied():
+    found = {a.object: a.is_negated for a in assertions("Zeta requires Alpha but not Beta.")}
+    assert found == {"Alpha": False, "Beta": True}
+
+
 def test_sentences_in_table_cells():
     assert triples("| Name | Note |\n|---|---|\n| Beta | Zeta requires Alpha. |\n") == "Zeta REQUIRES Alpha"
 
@@ -176,13 +194,16 @@ def test_concepts_are_typed():
     }
 
 
+def test_an_acronym_has_the_type_of_its_long_form():
+    found = concept_types("We met the Grid Safety Authority (GSA). The GSA regulates Zeta.")
+    assert found["GSA"] == "Organisation"
+
+
 def test_glossary_protects_names_and_can_be_the_whole_catalogue():
     glossary = (Term("Know Your Customer", "Process", ("KYC",)), Term("proof of address", "Data"))
     text = "KYC requires proof of address and Zeta."
     assert len(assertions(text, glossary=glossary)) == 2
-    assert (
-        triples(text, glossary=glossary, glossary_only=True) == "Know Your Customer REQUIRES proof of address"
-    )
+    assert triples(text, glossary=glossary, glossary_only=True) == "Know Your Customer REQUIRES proof of address"
     assert concept_types(text, glossary=glossary)["proof of address"] == "Data"
 
 
@@ -192,9 +213,7 @@ def test_other_languages_point_to_the_llm_engine():
 
 
 def test_batches_and_threads_do_not_change_the_result():
-    document = read_text(
-        "\n\n".join(f"Zeta{n} is a very fast message broker. It requires Alpha." for n in range(200))
-    )
+    document = read_text("\n\n".join(f"Zeta{n} is a very fast message broker. It requires Alpha." for n in range(200)))
     brief = Brief(document, load_schema())
     with ThreadPoolExecutor(3) as pool:
         apart = list(pool.map(lambda passage: EmbeddedEngine(brief).extract([passage])[0], document.passages))

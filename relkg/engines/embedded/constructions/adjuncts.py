@@ -25,9 +25,7 @@ Cues = dict[str, list[Cue]]
 
 def instrument(word: Token, cues: Cues) -> Iterator[Link]:
     """Backups are encrypted using AES. Zeta fetches images by using HTTPS."""
-    if word.lower_ != "using" or (
-        word.dep_ == "xcomp" and word.head.i == word.i - 1 and not is_passive(word.head)
-    ):
+    if word.lower_ != "using" or (word.dep_ == "xcomp" and word.head.i == word.i - 1 and not is_passive(word.head)):
         return
     verb = word.head.head if word.head.lower_ == "by" else word.head
     if verb.dep_ == "dobj":
@@ -66,9 +64,7 @@ def necessity(without: Token, cues: Cues) -> Iterator[Link]:
         return
     subject = subject_of(verb)
     if subject is not None and is_among(verb, "working_verbs"):
-        yield Link(
-            "necessity", subject, (Sense("REQUIRES"),), needed, (without, verb, *children(verb, "aux", "neg"))
-        )
+        yield Link("necessity", subject, (Sense("REQUIRES"),), needed, (without, verb, *children(verb, "aux", "neg")))
 
 
 def possibility(possible: Token, cues: Cues) -> Iterator[Link]:

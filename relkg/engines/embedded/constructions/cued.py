@@ -69,6 +69,8 @@ def active(words: Words, cue: Cue) -> Iterator[Link]:
     subject = subject_of(verb)
     if subject is None or _takes_clause(verb):
         return
+    if verb.lower_ == "using" and verb.dep_ == "acl" and verb.head.dep_ == "pobj" and not is_plural(verb.head):
+        return  # "Print from a laptop using Zeta" is not about the laptop.
     for target in objects_of(verb):
         if target not in words:
             yield Link(_named("active", verb), subject, cue.senses, target, words)
@@ -128,9 +130,7 @@ def reciprocal(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
     if cue is None or not cue.senses[0].symmetric or children(word, "prep", "dobj"):
         return
     together = [adverb for adverb in word.rights if adverb.lower_ == "together"]
-    subject = (
-        subject_of(word) if together or word.dep_ == "acomp" or word.lower_.startswith("inter") else None
-    )
+    subject = subject_of(word) if together or word.dep_ == "acomp" or word.lower_.startswith("inter") else None
     if subject is not None and len(both := members(subject)) == 2:
         yield Link("reciprocal", both[0], cue.senses, both[1], (word, *together))
 
@@ -163,7 +163,10 @@ def _named(construction: str, verb: Token) -> str:
     """An understood subject is often misread, so it counts as a construction of its own."""
     if child(verb, "nsubj", "nsubjpass", "csubj") is not None:
         return construction
-    return f"{construction}_{'attached' if verb.dep_ in ('acl', 'relcl', 'conj') else 'implied'}"
+    if verb.dep_ == "conj":
+        return f"{construction}_implied" if _named("", verb.head) == "_implied" else f"{construction}_attached"
+    attached = verb.dep_ in ("acl", "relcl") and verb.tag_ != "VB"
+    return f"{construction}_{'attached' if attached else 'implied'}"
 
 
 def _refined(link: Link) -> Link:

@@ -41,11 +41,12 @@ def copula(verb: Token, cues: Cues) -> Iterator[Link]:
     subject = subject_of(verb)
     if subject is None or kind is None or kind.i < verb.i or _is_cue(kind, cues):
         return
-    if _is_cue(subject, cues):
+    wished = any(aux.lower_ in ("would", "should", "must", "to") for aux in children(verb, "aux"))
+    if _is_cue(subject, cues) or child(kind, "nummod") is not None or (wished and verb.lemma_ == "be"):
         return
     if _introduces(subject) and word_of(kind).is_name:
         yield Link("enumeration", kind, KIND_OF, subject, (verb,))
-    elif _is_indefinite(kind) or (kind.lower_ == "one" and complement(kind, "of") is not None):
+    elif _is_indefinite(kind) or (kind.lower_ == "one" and kind.doc[kind.i + 1 : kind.i + 3].text == "of the"):
         yield Link("copula", subject, KIND_OF, kind, (verb,))
     elif word_of(subject).is_name and not word_of(kind).is_name:
         yield Link("definite_copula", subject, KIND_OF, kind, (verb,))

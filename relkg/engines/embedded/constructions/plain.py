@@ -44,9 +44,7 @@ def _around(before: list[Token], words: list[Token], after: list[Token], cue: Cu
             return
         words, after = [*words, after[0]], after[1:]
     elif ("be" in helpers and not cue.ends_in_preposition and not verb.endswith("ing")) or (
-        not helpers
-        and not verb.endswith(("s", "ed"))
-        and not (before and word_of(before[-1]).text[-1:] == "s")
+        not helpers and not verb.endswith(("s", "ed")) and not (before and word_of(before[-1]).text[-1:] == "s")
     ):
         return
     end = next((at for at, token in enumerate(after) if token.lower_ in ("for", "in", "on")), len(after))
@@ -54,9 +52,7 @@ def _around(before: list[Token], words: list[Token], after: list[Token], cue: Cu
         for second in _names(after[:end]):
             left, right = (second, first) if passive else (first, second)
             if left.is_proper or right.is_proper or len(words[0].doc) <= 7:
-                yield pair(
-                    Link("plain_sentence", left.head, cue.senses, right.head, tuple(words)), left, right
-                )
+                yield pair(Link("plain_sentence", left.head, cue.senses, right.head, tuple(words)), left, right)
 
 
 def _is_helper(token: Token) -> bool:
@@ -70,9 +66,7 @@ def _names(tokens: list[Token]) -> list[Mention]:
     for token in tokens:
         if token.lower_ in ("and", "or"):
             groups.append([])
-        elif (
-            token.is_punct or token.like_num or token.lower_ in listed("function_words") or _is_helper(token)
-        ):
+        elif token.is_punct or token.like_num or token.lower_ in listed("function_words") or _is_helper(token):
             return []
         elif token.lower_ not in listed("weak_modifiers"):
             groups[-1].append(token)
