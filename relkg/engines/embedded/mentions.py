@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 MAX_WORDS = 7
+STRUCTURAL = why_no_concept("Article 1")
 _POINTING = {"this", "these", "that", "those", "such"}
 
 
@@ -63,6 +65,8 @@ def _last_noun(noun: Token) -> Token:
 
 
 def _is_transparent(noun: Token) -> bool:
+    if why_no_concept(word_of(noun).text) == STRUCTURAL:  # "Article 5 of the Zeta Act"
+        return word_of(noun).is_name
     return noun.like_num or (is_among(noun, "transparent_nouns") and child(noun, "compound") is None)
 
 
@@ -80,6 +84,8 @@ def mention_of(tokens: list[Token], head: Token) -> Mention | None:
         return Mention(term.name, head, "term", term)
     name = written(tokens)
     if why_no_concept(name) or len(name.split()) > MAX_WORDS or len(name) > 80 or name[0] in ",;:)":
+        return None
+    if re.match(r"(?:Article|Annex|Chapter) [\dIVX]+\b", name):  # A heading's number, run into its title.
         return None
     if not word_of(head).is_name and is_among(head, "empty_nouns"):
         return None
@@ -169,7 +175,7 @@ def _complement(head: Token, *, bare: bool) -> list[Token]:
     between = list(head.doc[head.i + 2 : core[0].i])
     if len(core) > 4 or any(token.lower_ in _POINTING for token in between):
         return []
-    if why_no_concept(written(core)) == "a structural reference" or is_among(noun, "empty_nouns"):
+    if why_no_concept(written(core)) == STRUCTURAL or is_among(noun, "empty_nouns"):
         return []
     if _is_vague(core) and (weak or not bare or between):
         return []

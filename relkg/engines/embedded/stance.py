@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Candidate
-from relkg.engines.embedded.lexicon import listed
+from relkg.engines.embedded.lexicon import listed, stem
 from relkg.engines.embedded.parsing import written
 from relkg.engines.embedded.syntax import child, children, is_among, is_noun
 
@@ -52,7 +52,7 @@ def stance_of(candidate: Candidate) -> Stance | None:
         or any(word.lower_ in ("no", "neither") and word.dep_ != "neg" for end in ends for word in end.lefts)
         or any(_is_excepted(end.head) for end in (candidate.subject, candidate.object))
         or link.left.lower_ in ("none", "neither")
-        or link.predicate[0].lower_ in listed("negative_cues")
+        or _is_negative_cue(link.predicate)
     )
     hedged = any(word.lower_ in listed("hedges") for word in around) or any(
         is_among(verb, "hedging_verbs") for verb in chain[1:]
@@ -91,6 +91,12 @@ def _helpers(verb: Token) -> list[Token]:
 def _denies(word: Token) -> bool:
     following = word.doc[word.i + 1 : word.i + 2].text.lower()
     return word.lower_ in listed("negations") and following not in ("only", "just", "merely")
+
+
+def _is_negative_cue(predicate: tuple[Token, ...]) -> bool:
+    wording = [stem(word.text) for word in predicate]
+    cues = ([stem(word) for word in cue.split("-")] for cue in listed("negative_cues"))
+    return any(wording[: len(cue)] == cue for cue in cues)
 
 
 def _is_excepted(noun: Token) -> bool:

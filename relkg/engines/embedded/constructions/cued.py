@@ -71,7 +71,8 @@ def active(words: Words, cue: Cue) -> Iterator[Link]:
         return
     if verb.lower_ == "using" and verb.dep_ == "acl" and verb.head.dep_ == "pobj" and not is_plural(verb.head):
         return  # "Print from a laptop using Zeta" is not about the laptop.
-    for target in objects_of(verb):
+    activities = [word for word in children(verb, "xcomp") if word.tag_ == "VBG" and word.i == verb.i + 1]
+    for target in objects_of(verb) or ([] if is_among(verb, "denying_verbs") else activities):
         if target not in words:
             yield Link(_named("active", verb), subject, cue.senses, target, words)
 
@@ -140,7 +141,7 @@ _CONSTRUCTIONS = (active, passive, prepositional, predicative, inverted)
 
 def _objects(preposition: Token) -> list[Token]:
     repeated = [other for other in children(preposition, "conj") if other.lower_ == preposition.lower_]
-    return [noun for word in (preposition, *repeated) for noun in children(word, "pobj")]
+    return [noun for word in (preposition, *repeated) for noun in children(word, "pobj", "pcomp")]
 
 
 def _takes_clause(verb: Token) -> bool:
@@ -152,7 +153,7 @@ def _takes_clause(verb: Token) -> bool:
             "need",
         ):
             return True
-        if any(word.i > verb.i for word in children(verb, "xcomp", "ccomp")):
+        if any(word.i > verb.i and word.tag_ != "VBG" for word in children(verb, "xcomp", "ccomp")):
             return True
     if verb.lemma_ == "provide" and complement(verb, "with") is not None:
         return True

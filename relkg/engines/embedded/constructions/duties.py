@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.cues import Cue, Sense
-from relkg.engines.embedded.syntax import child, children, is_among, is_passive, objects_of, subject_of
+from relkg.engines.embedded.syntax import child, children, complement, is_among, is_passive, objects_of, subject_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -21,8 +21,15 @@ def obligation(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
         return
     bidding, subject = bidding_of(verb), subject_of(verb)
     if bidding is not None and subject is not None:
-        for owed in objects_of(verb):
-            yield Link("obligation", subject, REQUIRES, owed, (verb, bidding, *children(verb, "prt")))
+        given = complement(verb, "with") if verb.lemma_ == "provide" else None
+        for owed in objects_of(verb) if given is None else [given]:
+            yield Link(
+                "obligation" if bidding.lower_ != "should" else "recommendation",
+                subject,
+                REQUIRES,
+                owed,
+                (verb, bidding, *children(verb, "prt")),
+            )
 
 
 def imposed_duty(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
@@ -40,7 +47,7 @@ def imposed_duty(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
 def bidding_of(verb: Token) -> Token | None:
     """The word that makes a verb a duty."""
     for aux in children(verb, "aux"):
-        if aux.lower_ in ("shall", "must"):
+        if aux.lower_ in ("shall", "must", "should"):
             return aux
     head = verb.head
     if verb.dep_ == "conj" and child(verb, "nsubj", "aux") is None:

@@ -133,7 +133,8 @@ def _introduces(subject: Token) -> bool:
 
 def _is_indefinite(noun: Token) -> bool:
     article = child(noun, "det", "poss")
-    return is_plural(noun) if article is None else article.lower_ in ("a", "an", "any", "another")
+    bare = is_plural(noun) or (noun.tag_ == "NN" and child(noun, "amod", "compound") is not None)
+    return bare if article is None else article.lower_ in ("a", "an", "any", "another")
 
 
 def _class_before(marker: Token, attached: Token) -> Token | None:
