@@ -90,9 +90,8 @@ def documents(as_json: bool) -> None:
         if as_json:
             emit(asdict(document))
         else:
-            show(
-                f"{document.status:8} {document.passages:5} passages {document.assertions:6} assertions  {document.name}"
-            )
+            counts = f"{document.passages:5} passages {document.assertions:6} assertions"
+            show(f"{document.status:8} {counts}  {document.name}")
             if document.error:
                 show(f"         {document.error}")
     if not found:

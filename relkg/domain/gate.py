@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -161,11 +162,16 @@ class Gate:
         ends = [name_key(claim.subject), name_key(claim.object)]
         if self.schema.is_symmetric(claim.relation_type):
             ends.sort()
-        return digest("f", *ends, claim.relation_type, claim.is_negated, fold(claim.evidence), length=20)
+        return fingerprint(ends, claim.relation_type, claim.is_negated, claim.evidence)
+
+
+def fingerprint(keys: Sequence[str], relation_type: str, is_negated: bool, evidence: str) -> str:
+    """What makes two assertions equal. A symmetric type's keys come in alphabetical order."""
+    return digest("f", *keys, relation_type, is_negated, fold(evidence), length=20)
 
 
 def over_share(associated: Iterable[tuple[str, float]], typed: int, thresholds: Thresholds) -> set[str]:
-    """Rule 9. Of a document's ASSOCIATED_WITH assertions, as (id, confidence), the ids to set aside."""
+    """Rule 9. Of a document's ASSOCIATED_WITH assertions, as (fingerprint, confidence), those to set aside."""
     share = thresholds.max_associated_share
     if share >= 1:
         return set()
@@ -193,6 +199,7 @@ def _tidy(claim: Assertion) -> Assertion:
         subject=line(claim.subject)[:MAX_NAME],
         object=line(claim.object)[:MAX_NAME],
         relation_type=line(claim.relation_type),
+        type_confidence=claim.type_confidence if math.isfinite(claim.type_confidence) else 0.0,
         evidence=storable(claim.evidence),
         predicate_raw=line(claim.predicate_raw),
         context_hint=line(claim.context_hint) or None,

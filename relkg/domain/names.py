@@ -10,8 +10,13 @@ from functools import lru_cache
 _ARTICLES = {"a", "an", "the"}
 _PLURAL_ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s")
 _NOT_PLURALS = frozenset({
-    "alias", "atlas", "bias", "canvas", "chaos", "cors", "ethos", "fips", "gas", "imaps", "ldaps", "lens",
-    "news", "rails", "series", "sips", "species", "windows",
+    "alias", "atlas", "bias", "canvas", "chaos", "cors", "ethos", "fips", "ftps", "gas", "https", "imaps", "ldaps",
+    "lens", "news", "rails", "series", "sips", "species", "windows",
+})  # fmt: skip
+# Most words in -is and -us are singular (Redis, status). These are not, however they are capitalised.
+_PLURALS = frozenset({
+    "apis", "clis", "cpus", "emojis", "gpus", "guis", "kpis", "menus", "skus", "taxis", "tpus", "uris", "vcpus",
+    "wikis",
 })  # fmt: skip
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -47,11 +52,11 @@ def _is_letter_label(words: list[str]) -> bool:
 
 def _singular(word: str) -> str:
     """A stem that a word shares with its regular plural. It is never shown, so it need not be a word."""
-    if _PLURAL_ACRONYM.fullmatch(word):
-        return word[:-1].casefold()
-    word = word.casefold()
+    written, word = word, word.casefold()
     if word in _NOT_PLURALS:
         return word
+    if word in _PLURALS or _PLURAL_ACRONYM.fullmatch(written):
+        return word[:-1]
     if word.endswith("es") and word[:-2] in _NOT_PLURALS:
         return word[:-2]
     # Short words and those with no vowel (AWS, HTTPS) are acronyms whose S belongs to them.

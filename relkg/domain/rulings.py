@@ -69,13 +69,15 @@ class Rulings:
         self.typed: dict[str, Concept] = {}
         """Names from decisions, for concepts that no document spells."""
         self._redirected_to: dict[Triple, set[Triple]] = defaultdict(set)
+        merges = ((e.id, e.act) for e in entries if isinstance(e.act, ConceptChange) and e.act.action == "merge")
+        merged_at = {key: number for number, merge in merges for key in merge.keys}
         for entry in entries:
             if isinstance(entry.act, Verdict):
                 self._fold_verdict(entry.act, entry)
             elif isinstance(entry.act, Amendment):
                 self._fold_amendment(entry.act)
             elif isinstance(entry.act, ConceptChange):
-                self._fold_concept_change(entry.act)
+                self._fold_concept_change(entry.act, merged_later=merged_at.get(entry.act.keys[0], 0) > entry.id)
         self._index()
 
     def root(self, key: str) -> str:
@@ -173,12 +175,13 @@ class Rulings:
             edit, triple=amendment.triple or edit.triple, flags=edit.flags + amendment.flags
         )
 
-    def _fold_concept_change(self, change: ConceptChange) -> None:
+    def _fold_concept_change(self, change: ConceptChange, *, merged_later: bool) -> None:
+        """A concept that is later merged into another takes that one's name and type, and not the reverse."""
         roots = set(map(self.root, change.keys))
         root = self.root(change.keys[0])
-        if change.name:
+        if change.name and not merged_later:
             self.names[root] = change.name
-        if change.type:
+        if change.type and not merged_later:
             self.types[root] = change.type
         if change.action == "ban":
             self.banned |= roots

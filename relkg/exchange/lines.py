@@ -58,8 +58,9 @@ def read_records(path: str | Path, model: type[M]) -> Iterator[M | str]:
         raw, "utf-16" if wide else "utf-8-sig", errors="replace" if wide else "surrogateescape"
     ) as lines:
         for number, line in enumerate(lines, 1):
-            if line.strip():
-                yield _parse(number, line, model)
+            # Files that were joined end to end have a byte order mark at each seam.
+            if record := line.lstrip("\ufeff").strip():
+                yield _parse(number, record, model)
 
 
 def _parse(number: int, line: str, model: type[M]) -> M | str:

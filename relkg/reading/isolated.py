@@ -55,6 +55,8 @@ def _read(pipe: Connection, reader: Reader, name: str, data: bytes) -> None:
         pipe.send(reader(name, data))
     except RelkgError as error:
         pipe.send(str(error))
+    except Exception as error:
+        pipe.send(f"The file crashed its reader ({type(error).__name__}); save it anew or in another format.")
 
 
 def _end_with_parent() -> None:

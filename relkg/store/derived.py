@@ -43,7 +43,8 @@ def reprioritise(db: Connection, keys: Iterable[str]) -> None:
     ends = (relations.c.subject_key, relations.c.object_key)
     one, other = (select(concepts.c.centrality).where(concepts.c.key == end).scalar_subquery() for end in ends)
     # The other end is missing only for a relation that is about to be deleted.
-    priority = func.coalesce(relations.c.worth * (one * other), 0)
+    # The whole numbers come first, so that the product is rounded once, as a rebuild's is.
+    priority = func.coalesce(one * other * relations.c.worth, 0)
     for batch in batches(keys):
         for end in ends:
             db.execute(update(relations).where(end.in_(batch)).values(priority=priority))

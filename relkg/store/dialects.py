@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
-from relkg.errors import RelkgError
+from relkg.errors import RelkgError, StorageError
 
 _WAIT_SECONDS = 300
 _MIGRATION_LOCK = 0x72656C6B67
@@ -39,7 +39,11 @@ def is_file(url: URL) -> bool:
 def connect(url: URL) -> Engine:
     if not is_file(url):
         return create_engine(url, pool_pre_ping=True, max_overflow=30, hide_parameters=True)
-    Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
+    try:
+        Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = f"The folder of {url.database} cannot be made ({error.strerror}); check RELKG_DB or --db."
+        raise StorageError(cause) from error
     engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS}, max_overflow=-1, hide_parameters=True)
     event.listen(engine, "connect", _configure)
     event.listen(engine, "begin", _begin)

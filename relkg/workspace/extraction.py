@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from relkg.domain.acronyms import find_acronyms
-from relkg.domain.claims import Claim
+from relkg.domain.claims import Claim, pair_of
 from relkg.domain.config import EngineOptions
-from relkg.domain.gate import OVER_SHARE, over_share
+from relkg.domain.gate import OVER_SHARE, fingerprint, over_share
 from relkg.domain.names import name_key
 from relkg.domain.records import Provenance
 from relkg.domain.text import DocumentText
@@ -32,10 +32,14 @@ def read(store: Store, document: str, job: str) -> None:
         if not (row := _wanted(tx, document, job)):
             return
         documents.change(tx.db, document, status="running")
-        if documents.text_version(tx.db, document) == row["sha256"]:
+        version, config = documents.text_version(tx.db, document), tx.config
+        if version == row["sha256"]:
             return
         data = documents.file(tx.db, document, row["sha256"]) or b""
     text = read_in_isolation(row["name"], data)
+    if version:
+        # An engine that cannot read the new text must say so while the earlier version is still here.
+        Pipeline(text, config, EngineOptions.model_validate_json(row["options"]))
     defined = [(document, name_key(short), name_key(long)) for short, long in find_acronyms(text.text)]
     with store.write() as tx:
         if not _wanted(tx, document, job):
@@ -110,7 +114,12 @@ def _precedence(row: dict[str, Any]) -> tuple[bool, int]:
 def _limit_associated(tx: Tx, document: str) -> list[Claim]:
     """Apply the gate's limit on ASSOCIATED_WITH to the document so far. Gives the assertions that it moved."""
     loose, typed = assertions.subject_to_share(tx.db, document)
-    excess = over_share(((claim.id, claim.type_confidence) for claim in loose), typed, tx.config.thresholds)
+    # Ties break by fingerprint, as in `relkg extract`: an id depends on the document's name.
+    by_print = {
+        fingerprint(pair_of(c.subject_key, c.object_key), c.relation_type, c.is_negated, c.evidence): c for c in loose
+    }
+    ranked = ((key, claim.type_confidence) for key, claim in by_print.items())
+    excess = {by_print[key].id for key in over_share(ranked, typed, tx.config.thresholds)}
     moved = [claim for claim in loose if (claim.id in excess) != bool(claim.set_aside)]
     assertions.set_aside(tx.db, (claim.id for claim in moved if claim.id in excess), OVER_SHARE)
     assertions.set_aside(tx.db, (claim.id for claim in moved if claim.id not in excess), None)

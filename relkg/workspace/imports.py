@@ -74,7 +74,8 @@ def _import(tx: Tx, records: list[AssertionRecord], report: ImportReport) -> Non
     )
     consolidate.update(tx, [*corrected, *map(assertions.claim_of, rows.values())])
     _count(tx, rows.values(), report)
-    for document in {twin.document_id for twin in corrected}:
+    amended = {row["document_id"] for row in rows.values() if row["id"] in tx.rulings.edits}
+    for document in amended | {twin.document_id for twin in corrected}:
         consolidate.recount(tx, document)
     report.known += len(records) - len(rows)
 

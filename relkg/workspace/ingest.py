@@ -57,8 +57,11 @@ def ingest(
     store: Store, paths: Iterable[str | Path], options: EngineOptions, progress: Progress | None = None
 ) -> IngestReport:
     report, names = IngestReport(), set()
-    for name, path in gather(paths, report).items():
-        added = library.add_path(store, name, path, options)
+    found = gather(paths, report)
+    known = {document.name for document in library.named(store, found)}
+    # New versions go first, or a copy of an old version would be skipped as a duplicate of what is then replaced.
+    for name in sorted(found, key=lambda name: name not in known):
+        added = library.add_path(store, name, found[name], options)
         names.add(added.name)
         if added.outcome == "duplicate":
             report.notes.append(f"Skipped {name}: it has the same bytes as {added.name}.")

@@ -21,6 +21,7 @@ from relkg.workspace import consolidate
 from relkg.workspace.session import Store, Tx
 
 CANCELLED = "Reading was cancelled; retry to finish it."
+_EARLIER_STAYS = " The earlier version stays in the graph."
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,8 @@ def refuse(store: Store, name: str, reason: str) -> Added:
     with store.write() as tx:
         if not documents.get(tx.db, document):
             documents.create(tx.db, {document: name}, now())
+        elif documents.text_version(tx.db, document):
+            reason += _EARLIER_STAYS
         documents.change(tx.db, document, status="failed", error=reason, job=None)
     return Added(name, "refused")
 
@@ -168,7 +171,7 @@ def stop(tx: Tx, row: dict[str, Any], error: str) -> None:
     """End a document's job short. Finished passages stay, and results still on their way are dropped."""
     version = documents.text_version(tx.db, row["id"])
     if version and version != row["sha256"]:
-        error += " The earlier version stays in the graph."
+        error += _EARLIER_STAYS
     status = "partial" if version == row["sha256"] and row["passages_done"] else "failed"
     documents.change(tx.db, row["id"], status=status, error=error, job=None)
 
