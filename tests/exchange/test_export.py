@@ -1,0 +1,37 @@
+import csv
+
+import pytest
+
+from tests.support import load, only, record, run
+
+HOSTILE = ["<img src=x>", "$x$", "**b**", 'say "no", twice', "form\ffeed", "two\nlines", "wide\u2028gap", "数据保护"]
+FORMULAS = ["=1+1", "+cmd", "-cmd", "@SUM(A1)"]
+
+
+@pytest.fixture
+def hostile(store):
+    load(store, record("a", "Unconfirmed"), *(record(source, name) for source in "ab" for name in HOSTILE + FORMULAS))
+
+
+def test_json_lines_keep_every_name(hostile):
+    subjects = [each["subject"] for each in run("export", "--format", "jsonl").records]
+    assert sorted(subjects) == sorted(HOSTILE + FORMULAS)
+
+
+def test_csv_keeps_every_name_and_disarms_formulas(hostile, tmp_path):
+    assert run("export", "-o", tmp_path / "edges.csv").code == 0
+    with (tmp_path / "edges.csv").open(newline="", encoding="utf-8") as file:
+        subjects = [row["subject"] for row in csv.DictReader(file)]
+    assert sorted(subjects) == sorted(HOSTILE + [f"'{name}" for name in FORMULAS])
+
+
+def test_an_export_does_not_overwrite_the_database(tmp_path):
+    path = tmp_path / "graph.db"
+    result = run("export", "--db", path, "-o", path)
+    assert (result.code, "own database" in result.err, run("stats").code) == (1, True, 0)
+
+
+def test_control_characters_do_not_reach_the_terminal(store):
+    load(store, record("a", "Red\x1b[31m"))
+    assert "\x1b" in only(store).subject
+    assert "Red [31m" in run("relations").out

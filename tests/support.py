@@ -1,0 +1,144 @@
+"""What tests of several folders share."""
+
+import hashlib
+import io
+import json
+import sys
+import time
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+from unittest import mock
+
+from sqlalchemy import select
+
+from relkg import cli
+from relkg.domain.config import EngineOptions
+from relkg.domain.names import document_id
+from relkg.errors import RelkgError
+from relkg.exchange.lines import AssertionRecord
+from relkg.store import documents, tables
+from relkg.store.views import Filter
+from relkg.workspace import consolidate, extraction, imports, library, relations, review
+
+ANA, BEN = review.Author("Ana"), review.Author("Ben")
+RELKG = [sys.executable, "-m", "relkg"]
+
+
+def record(document, subject="Zeta", relation_type="REQUIRES", object="Alpha", **more):
+    """An assertion record. Its quote is unlike any other document's, unless one is given."""
+    triple = {"subject": subject, "relation_type": relation_type, "object": object}
+    filler = hashlib.sha256(repr((document, triple, more)).encode()).hexdigest()
+    evidence = f"{subject} {relation_type.lower().replace('_', ' ')} {object}, says {filler}."
+    return {"document": document, **triple, "type_confidence": 0.9, "evidence": evidence, **more}
+
+
+def load(store, *records):
+    return imports.import_records(store, [AssertionRecord(**each) for each in records])
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(each) + "\n" for each in records), encoding="utf-8")
+    return path
+
+
+def enqueue(store, name, content):
+    return library.add(store, name, content.encode() if isinstance(content, str) else content, EngineOptions())
+
+
+def job_of(store, name):
+    """The arguments that the steps of the document's job take."""
+    with store.read() as tx:
+        return store, document_id(name), documents.get(tx.db, document_id(name))["job"]
+
+
+def work(store):
+    """Run the steps of every queued job in this process, which spares the start of a worker."""
+    for waiting in library.listed(store, active=True):
+        job = job_of(store, waiting.name)
+        try:
+            extraction.read(*job)
+            extraction.extract(*job)
+        except RelkgError as error:
+            extraction.fail(*job, str(error))
+
+
+def ingest(store, name, content):
+    added = enqueue(store, name, content)
+    work(store)
+    return document(store, added.name)
+
+
+def document(store, name):
+    (found,) = library.named(store, [name])
+    return found
+
+
+def graph(store):
+    """Every relation, by "subject TYPE object"."""
+    return {f"{r.subject} {r.relation_type} {r.object}": r for r in relations.stream(store, Filter())}
+
+
+def maturities(store):
+    return {name: relation.maturity for name, relation in graph(store).items()}
+
+
+def only(store):
+    (relation,) = graph(store).values()
+    return relation
+
+
+def decide(store, name, action, relation_type=None, by=ANA, **more):
+    return review.decide(store, [review.Choice(graph(store)[name].id, action, relation_type, **more)], by)
+
+
+def act(store, *acts, by=ANA):
+    with store.write() as tx:
+        return review.record(tx, acts, by)
+
+
+def _derived(db):
+    chosen = (tables.relations, tables.concepts, tables.edges)
+    return {t.name: {row["id"]: dict(row) for row in db.execute(select(t)).mappings()} for t in chosen}
+
+
+def derived_rows(store):
+    with store.read() as tx:
+        return _derived(tx.db)
+
+
+def rebuilt_rows(store):
+    """The derived rows as a rebuild would leave them. Nothing is changed."""
+    with store.rehearse() as tx:
+        consolidate.rebuild(tx)
+        return _derived(tx.db)
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+def run(*arguments):
+    """Call the command line in this process."""
+    out, err, code = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO(), 0
+    with mock.patch.object(sys, "argv", ["relkg", *map(str, arguments)]), redirect_stdout(out), redirect_stderr(err):
+        try:
+            cli.main()
+        except SystemExit as stop:
+            code = stop.code
+    out.flush()
+    return Result(code, out.buffer.getvalue().decode(), err.getvalue())
+
+
+def wait_for(condition, seconds=120):
+    """The condition's first true value. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+    return value
