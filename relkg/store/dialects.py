@@ -52,7 +52,7 @@ def connect(url: URL) -> Engine:
 
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:
     connection.isolation_level = None  # The driver would not begin a transaction for reads or DDL.
-    # secure_delete overwrites what is deleted, so that a removed document leaves nothing in the file.
+    # secure_delete overwrites what is deleted, such as a document's earlier version.
     for pragma in ("foreign_keys=ON", "secure_delete=ON", "cache_size=-65536", "journal_size_limit=67108864"):
         connection.execute(f"PRAGMA {pragma}")
 
@@ -73,18 +73,27 @@ def lock_for_migration(connection: Connection) -> None:
 
 
 def allow_concurrent_reads(url: URL) -> None:
-    _pragma(url, "journal_mode=WAL", _WAIT_SECONDS)
+    _execute(url, "PRAGMA journal_mode=WAL", _WAIT_SECONDS)
 
 
 def erase_deleted(url: URL) -> None:
-    """Empty the write-ahead log, which still holds deleted rows."""
-    _pragma(url, "wal_checkpoint(TRUNCATE)", 5)
+    """Rewrite the file and empty the write-ahead log.
+
+    A page that was split keeps copies of its rows in its unused space, which secure_delete does not reach.
+    """
+    try:
+        _execute(url, "VACUUM", _WAIT_SECONDS)
+        _execute(url, "PRAGMA wal_checkpoint(TRUNCATE)", 5)
+    except sqlite3.DatabaseError as error:
+        raise StorageError(
+            f"It is removed, but traces may remain in {url.database} ({error}); run VACUUM on that file to erase them."
+        ) from error
 
 
-def _pragma(url: URL, pragma: str, wait: float) -> None:
+def _execute(url: URL, statement: str, wait: float) -> None:
     if is_file(url):
         with closing(sqlite3.connect(str(url.database), timeout=wait)) as connection:
-            connection.execute(f"PRAGMA {pragma}")
+            connection.execute(statement)
 
 
 @contextmanager

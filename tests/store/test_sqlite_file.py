@@ -49,8 +49,8 @@ def test_removal_erases_every_word_from_the_files(tmp_path):
         ingest(store, "quokka.md", "# Quokka plan\n\nThe Quokka Control Plane (QCP) requires Kafka.")
         # Enough rows, mixed with those that stay, for pages to split and leave copies behind.
         for _ in range(4):
-            load(store, *(record("quokka", f"N{rng.random()} Quokka") for _ in range(100)))
-            load(store, *(record("kept", f"N{rng.random()}") for _ in range(100)))
+            sources = ("quokka" if rng.random() < 0.2 else "kept" for _ in range(1000))
+            load(store, *(record(source, f"N{rng.random()} {source.title()}") for source in sources))
         load(store, record("kept"), record("quokka", evidence="Zeta requires Alpha, says the quokka."))
         decide(store, "Zeta REQUIRES Alpha", "accept")
         assert traces()
