@@ -60,6 +60,8 @@ def read_records(path: str | Path, model: type[M]) -> Iterator[M | str]:
         for number, line in enumerate(lines, 1):
             # Files that were joined end to end have a byte order mark at each seam.
             if record := line.lstrip("\ufeff").strip():
+                if number == 1 and record == "[":
+                    raise RelkgError(f"{path} is one JSON array; put a record on each line, as `jq -c '.[]'` does.")
                 yield _parse(number, record, model)
 
 

@@ -1,0 +1,3 @@
+from relkg.ui.shell import navigate
+
+navigate()

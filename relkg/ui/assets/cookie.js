@@ -1,0 +1,3 @@
+export default function ({ data }) {
+  document.cookie = `${data.name}=${data.value}; max-age=31536000; path=/; samesite=strict`;
+}

@@ -1,0 +1,165 @@
+// Draws the triage component. Users' text only ever goes into text nodes and input values.
+
+function el(tag, properties, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = Object.assign(document.createElement(name), properties);
+  node.classList.add(...classes);
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+const parts = (list) => list.map(([text, role]) => (role ? el(`mark.rk-${role}`, {}, text) : text));
+
+// `keys` are the keys that press it; the first is shown.
+function button(triage, keys, label, action, style = "") {
+  const shown = keys && el("kbd", {}, keys.split(" ")[0].replace("escape", "esc"));
+  const node = el(`button${style}`, { type: "button", onclick: () => triage.act(action) }, shown, label);
+  if (keys) node.dataset.keys = keys;
+  return node;
+}
+
+function field(triage, name, label, value, onEnter) {
+  const input = el("input", { name, value: triage.draft[name] ?? value, autocomplete: "off" });
+  input.oninput = () => (triage.draft[name] = input.value);
+  input.onkeydown = (event) => {
+    event.stopPropagation();
+    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    input.blur();
+    triage.act(event.key === "Enter" ? onEnter : () => (triage.panel = null));
+  };
+  return el("label", {}, el("span", {}, label), input);
+}
+
+function tabs(triage) {
+  const { queues, queue } = triage.data;
+  const next = [...queues, ...queues].slice(queues.findIndex((q) => q.name === queue) + 1).find((q) => q.count);
+  const tab = ({ name, label, count }) =>
+    button(triage, "", [`${label} `, el("b", {}, count.toLocaleString())], () => triage.openQueue(name), name === queue ? ".tab.on" : ".tab");
+  const onward = next && next.name !== queue && !triage.panel;
+  return el("nav", {}, queues.map(tab), onward && button(triage, "q", "Next queue", () => triage.openQueue(next.name), ".quiet"));
+}
+
+function quoteView(triage, quote, first) {
+  const tools = [button(triage, first ? "o" : "", "Open", () => triage.openQuote(quote.id), ".quiet")];
+  const tags = quote.tags.map((tag) => el("span.tag", {}, tag));
+  return el("blockquote", {}, el("p", {}, parts(quote.parts)), el("footer", {}, el("cite", {}, quote.citation), tags, tools));
+}
+
+function evidence(triage, card) {
+  const columns = card.columns.map((column, i) =>
+    el("section", {}, el("h4", {}, column.title),
+      column.quotes.map((quote, j) => quoteView(triage, quote, i + j === 0)),
+      column.more > 0 && el("p.rk-muted", {}, `and ${column.more.toLocaleString()} more`)));
+  return el("div.columns", {}, columns);
+}
+
+const closer = (triage) => button(triage, "escape", "Close", () => (triage.panel = null), ".quiet");
+
+function retypePanel(triage, { triple }) {
+  const swapped = triage.panel.swapped;
+  const [from, to] = swapped ? [triple.object, triple.subject] : [triple.subject, triple.object];
+  const keys = "1234567890qwxyzfghjklmnp";
+  const options = triage.data.types.map(({ name, reading }, i) =>
+    button(triage, keys[i] ?? "", el("span", {}, `${from} `, el("b", {}, reading), ` ${to}`),
+      () => triage.decide({ action: swapped ? "reverse" : "retype", relation_type: name }, `Retyped as ${name}`), ".option"));
+  const swap = button(triage, "v", "Swap the two", () => (triage.panel.swapped = !swapped), ".quiet");
+  return el("div.panel", {}, el("div.options", {}, options), el("div.row", {}, swap, closer(triage)));
+}
+
+function contextPanel(triage) {
+  const context = triage.data.context;
+  if (context?.id !== triage.panel.assertion) return el("div.panel", {}, "Opening…", closer(triage));
+  const copy = () => {
+    const box = el("textarea", { value: context.citation });
+    document.body.append(box);
+    box.select();
+    document.execCommand("copy"); // The clipboard API is missing on plain HTTP.
+    box.remove();
+    triage.status = { label: "Copied", parts: [[context.citation, ""]] };
+  };
+  const link = el("a", { href: `./?${new URLSearchParams(context.link)}`, target: "_blank" }, "Open the document");
+  return el("div.panel.wide", {},
+    el("div.row", {}, el("cite", {}, context.source), button(triage, "x", "Copy the citation", copy, ".quiet"), link, closer(triage)),
+    el("p.context", {}, parts(context.parts)));
+}
+
+function statisticsPanel(triage, card) {
+  const rows = card.statistics.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value)));
+  return el("div.panel", {}, el("dl", {}, rows), closer(triage));
+}
+
+const PANELS = { retype: retypePanel, context: contextPanel, statistics: statisticsPanel };
+
+function verdictBar(triage, card) {
+  const decide = (choice) => () => triage.decide(choice.event, choice.label);
+  const verdicts = card.verdicts.map((choice) =>
+    button(triage, [choice.key, choice.also].join(" ").trim(), choice.label, decide(choice), choice.key === "a" ? ".primary" : ""));
+  const retype = card.triple && button(triage, "t", "Retype", () => triage.toggle("retype"));
+  const statistics = card.statistics && button(triage, "i", "Statistics", () => triage.toggle("statistics"), ".quiet");
+  return el("div.row.verdicts", {}, verdicts, retype, el("span.gap", {}), statistics, moves(triage));
+}
+
+function moves(triage) {
+  const walking = !triage.data.single;
+  return [
+    walking && triage.current && button(triage, "s arrowright", "Skip", () => triage.skip(), ".quiet"),
+    walking && button(triage, "b arrowleft", "Back", () => triage.back(), ".quiet"),
+    button(triage, "u", "Undo", () => triage.undo(), ".quiet"),
+  ];
+}
+
+function cardView(triage, card) {
+  const badge = el("span.rk-badge", {}, card.badge.word);
+  badge.style.setProperty("--colour", card.badge.colour);
+  const readings = (card.readings ?? []).map((choice) =>
+    button(triage, choice.key, el("span", {}, parts(choice.parts)), () => triage.decide(choice.event, `Read as ${choice.label}`), ".option"));
+  const accept = card.verdicts[0];
+  const scope = card.scope !== undefined && el("div.row", {},
+    field(triage, "scope", "Scope", card.scope, () => triage.decide(accept.event, accept.label)),
+    button(triage, "p", "Edit", () => (triage.focus = "scope"), ".quiet"));
+  const panel = triage.panel && PANELS[triage.panel.name](triage, card);
+  const covered = panel?.classList.contains("wide");
+  const node = el("article", {},
+    el("header", {}, el("h2", {}, parts(card.claim)),
+      el("p.why", {}, badge, " ", card.why, card.verdict && el("span.tag", {}, `your verdict: ${card.verdict}`))),
+    // The panel comes before the verdicts, so that its keys win.
+    el("div.body", {}, panel, !panel && readings.length > 0 && el("div.readings", {}, readings), scope, !covered && evidence(triage, card)),
+    verdictBar(triage, card));
+  node.dataset.id = card.id;
+  return node;
+}
+
+function emptyView(triage) {
+  const { empty, skipped, queue } = triage.data;
+  const waiting = triage.pending.length > 0;
+  const again = !waiting && skipped > 0 && button(triage, "g", `Go through the ${skipped} skipped`, () => triage.openQueue(queue));
+  return el("article", {}, el("p.empty", {}, waiting ? "Saving…" : empty), el("div.row.verdicts", {}, again, el("span.gap", {}), moves(triage)));
+}
+
+function statusView({ problem, status, pending }) {
+  if (problem) return el("p.status.rk-notice.rk-error", { role: "alert" }, problem);
+  const text = status ? [el("b", {}, status.label), status.parts.length > 0 && ": ", ...status.parts.map(([piece]) => piece)] : [];
+  const node = el("p.status.rk-muted", { role: "status" }, text);
+  node.dataset.unsaved = pending.length;
+  return node;
+}
+
+function draw(triage) {
+  const { root, current, data } = triage;
+  const active = root.getRootNode().activeElement;
+  const same = current && root.querySelector("article")?.dataset.id === current.id;
+  const scrolled = same ? root.querySelector(".body").scrollTop : 0;
+  const caret = active?.matches("input") && same && [active.name, active.selectionStart, active.selectionEnd];
+  const body = data.cards_hidden ? [] : [current ? cardView(triage, current) : emptyView(triage), statusView(triage)];
+  root.className = data.single ? "single" : "";
+  root.replaceChildren(...(data.queues ? [tabs(triage)] : []), ...body);
+  root.querySelector(".body")?.scrollTo(0, scrolled);
+  const context = root.querySelector(".context");
+  if (context) context.scrollTop = context.querySelector("mark").offsetTop - context.clientHeight / 3;
+  const input = root.querySelector(`input[name="${triage.focus ?? caret?.[0]}"]`);
+  input?.focus();
+  if (triage.focus) input?.select();
+  else input?.setSelectionRange(caret[1], caret[2]);
+  triage.focus = null;
+}
+

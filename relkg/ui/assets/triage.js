@@ -1,0 +1,147 @@
+// The state of the triage component, and its keys. triage-view.js draws it; desk.py is the other end.
+
+const sessions = new WeakMap();
+
+class Triage {
+  constructor(root) {
+    this.root = root;
+    this.client = Math.random().toString(36).slice(2);
+    this.seq = 0;
+    this.pending = []; // Events that the server has not acknowledged.
+    this.done = []; // Decisions made here, newest last, for undo.
+    this.restart();
+  }
+
+  restart() {
+    this.current = null;
+    this.trail = []; // Cards already passed, for "back".
+    this.ahead = []; // Cards left by going back, to return to.
+    this.panel = null;
+    this.draft = {};
+  }
+
+  receive(data, send) {
+    this.send = send;
+    if (data.view !== this.data?.view) this.restart();
+    this.data = data;
+    const ack = data.client === this.client ? data.ack : 0;
+    const settled = this.pending.filter((event) => event.seq <= ack);
+    this.pending = this.pending.filter((event) => event.seq > ack);
+    if (settled.some((event) => event.seq === data.problem?.seq)) {
+      this.problem = data.problem.text;
+      this.status = null;
+      this.done = this.done.filter((step) => step.seq !== data.problem.seq);
+    }
+    // The card on screen stays, whatever the queue does, unless the reviewer's own fix took it out.
+    const id = this.current?.id;
+    const fresh = data.cards.find((card) => card.id === id);
+    if (fresh && !this.pending.some((event) => event.id === id)) this.current = fresh;
+    else if (!fresh && settled.some((event) => event.id === id && event.fix)) this.current = null;
+    if (!this.current) this.advance();
+    draw(this);
+  }
+
+  emit(event) {
+    this.pending.push({ ...event, seq: ++this.seq });
+    this.send("outbox", { client: this.client, events: [...this.pending] });
+    return this.seq;
+  }
+
+  advance() {
+    const busy = new Set(this.pending.filter((event) => !event.fix).map((event) => event.id));
+    const switching = this.pending.some((event) => event.action === "queue");
+    this.show(switching ? null : this.ahead.pop() ?? this.data.cards.find((card) => !busy.has(card.id)));
+  }
+
+  show(card) {
+    this.current = card ?? null;
+    this.panel = null;
+    this.draft = {};
+  }
+
+  decide(event, label) {
+    const card = this.current;
+    const scope = this.draft.scope ?? card.scope;
+    const seq = this.emit({ id: card.id, saw: card.saw, after: card.after, scope, note: this.draft.note, ...event });
+    this.done.push({ seq, card });
+    this.trail.push({ ...card, after: seq, verdict: label });
+    this.status = { label, parts: card.claim };
+    if (this.data.single) this.show(card);
+    else this.advance();
+  }
+
+  // A change to the evidence, after which the card stays.
+  fix(event, label) {
+    this.done.push({ seq: this.emit({ id: this.current.id, fix: true, ...event }), card: this.current });
+    this.status = { label, parts: [] };
+  }
+
+  skip() {
+    if (!this.current.verdict) this.emit({ action: "skip", id: this.current.id });
+    this.trail.push(this.current);
+    this.advance();
+  }
+
+  back() {
+    if (!this.trail.length) return;
+    if (this.current) this.ahead.push(this.current);
+    this.show(this.trail.pop());
+  }
+
+  undo() {
+    const step = this.done.pop();
+    this.emit(step ? { action: "undo", of: step.seq, id: step.card.id } : { action: "undo" });
+    this.status = { label: step ? "Undone" : "Took back your last decision", parts: step?.card.claim ?? [] };
+    if (!step) return;
+    const others = (card) => card.id !== step.card.id;
+    this.trail = this.trail.filter(others);
+    this.ahead = [...this.ahead, this.current].filter((card) => card && others(card));
+    this.show(step.card);
+  }
+
+  openQueue(queue) {
+    this.emit({ action: "queue", queue });
+    this.restart();
+  }
+
+  openQuote(assertion) {
+    this.panel = { name: "context", assertion };
+    this.emit({ action: "context", assertion });
+  }
+
+  toggle(name) {
+    this.panel = this.panel?.name === name ? null : { name };
+  }
+
+  // Runs a button's or a key's action, then draws the result.
+  act(action) {
+    this.problem = null;
+    action();
+    draw(this);
+  }
+
+  onKey(event) {
+    const target = event.composedPath()[0];
+    const typing = target.matches?.("textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("[role=dialog]")) return;
+    const key = event.key.toLowerCase();
+    const button = [...this.root.querySelectorAll("[data-keys]")].find((b) => b.dataset.keys.split(" ").includes(key));
+    // Streamlit has its own use for R and C.
+    if (button || key === "r" || key === "c") event.stopImmediatePropagation();
+    if (!button || event.repeat) return;
+    event.preventDefault();
+    button.click();
+  }
+}
+
+export default function ({ parentElement, data, setStateValue }) {
+  const root = parentElement.querySelector("#triage");
+  if (!sessions.has(root)) {
+    const triage = new Triage(root);
+    const listener = (event) =>
+      root.isConnected ? triage.onKey(event) : window.removeEventListener("keydown", listener, true);
+    window.addEventListener("keydown", listener, true);
+    sessions.set(root, triage);
+  }
+  sessions.get(root).receive(data, setStateValue);
+}

@@ -1,0 +1,114 @@
+"""One document: its state, its text as it was read, and what was kept and set aside."""
+
+from __future__ import annotations
+
+import pandas as pd
+import streamlit as st
+
+from relkg.domain.text import DocumentText, gist
+from relkg.ui import shell
+from relkg.ui.documents import adding
+from relkg.ui.text import heading, marked, markup, muted, notice, plural
+from relkg.workspace import inspection, library, pipeline
+from relkg.workspace.inspection import Finding
+from relkg.workspace.library import Document
+from relkg.workspace.session import Store
+
+
+def show(store: Store, document: Document) -> None:
+    shell.link("documents", "All documents")
+    heading(document.name)
+
+    @st.fragment(run_every=1 if document.active else None)
+    def state() -> None:
+        current = next(iter(library.named(store, [document.name])), None)
+        if current is None or current.active != document.active:
+            st.rerun()
+        facts = (
+            current.status.capitalize(),
+            f"{current.passages_done:,} of {plural(current.passages, 'passage')} read",
+            plural(current.pages, "page") if current.pages else None,
+            current.title,
+            current.date,
+        )
+        muted(" · ".join(filter(None, facts)))
+
+    state()
+    if document.error:
+        notice(document.error, "error" if document.status == "failed" else "warning")
+    _actions(store, document)
+    found = inspection.findings(store, document.name)
+    kept, aside = [each for each in found if not each.set_aside], [each for each in found if each.set_aside]
+    text_tab, kept_tab, aside_tab = st.tabs(["Text as read", f"Kept ({len(kept):,})", f"Set aside ({len(aside):,})"])
+    with text_tab:
+        if text := inspection.text_of(store, document.name):
+            _passage(document, text, kept)
+        else:
+            st.caption("No text has been read from this document.")
+    with kept_tab:
+        _findings(kept, "Nothing was kept from this document.")
+    with aside_tab:
+        _findings(aside, "The gate set nothing aside.")
+
+
+def _actions(store: Store, document: Document) -> None:
+    options = pipeline.options_for(store.config())
+    with st.container(horizontal=True):
+        if document.active and st.button("Cancel", icon=":material/stop_circle:"):
+            library.cancel(store, document.name)
+            st.rerun()
+        if document.status in ("failed", "partial") and st.button("Retry", icon=":material/refresh:"):
+            library.retry(store, document.name, options)
+            st.rerun()
+        with st.popover("Replace", icon=":material/upload_file:"):
+            turn = st.session_state.setdefault("upload-turn", 0)
+            if file := st.file_uploader("The new version, in the same format", key=f"replace-{turn}"):
+                adding.submit(store, [(document.name, file.getvalue())])
+        if st.button("Remove", icon=":material/delete:"):
+            _confirm_removal(store, document)
+
+
+@st.dialog("Remove this document?")
+def _confirm_removal(store: Store, document: Document) -> None:
+    st.text(document.name)
+    st.write(
+        f"Its text and {plural(document.assertions, 'assertion')} are erased, and so are relations with no other"
+        " evidence. Decisions are kept. This cannot be undone."
+    )
+    if st.button("Remove for good", type="primary"):
+        with shell.explained():
+            library.remove(store, document.name)
+            shell.flash(f"Removed {document.name}.")
+            shell.go("documents")
+
+
+def _passage(document: Document, text: DocumentText, kept: list[Finding]) -> None:
+    asked = st.query_params.get("passage", "")
+    first = min(max(int(asked), 1), len(text.passages)) if asked.isdecimal() else 1
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        number = st.number_input(f"Passage, of {len(text.passages):,}", 1, len(text.passages), first, width=190)
+        st.download_button("Download the text", lambda: text.text, "text.txt", "text/plain", on_click="ignore")
+    passage = text.passages[number - 1]
+    page = text.page_at(passage.start)
+    muted(" · ".join(filter(None, (f"Page {page}" if page else None, text.heading_at(passage.start)))))
+    quotes = (each.evidence for each in kept if each.passage == passage.index)
+    spans = [(max(0, (e.start or 0) - passage.start), (e.end or 0) - passage.start, "quote") for e in quotes]
+    st.html(f'<div class="rk-text">{markup(marked(text.text[passage.start : passage.end], spans))}</div>')
+
+
+def _findings(found: list[Finding], empty: str) -> None:
+    if not found:
+        st.caption(empty)
+        return
+    rows = (
+        {
+            "Subject": each.evidence.subject,
+            "Type": ("not " if each.evidence.is_negated else "") + each.evidence.relation_type,
+            "Object": each.evidence.object,
+            **({"Why": each.set_aside} if each.set_aside else {}),
+            "Page": each.evidence.page,
+            "Quote": gist(each.evidence.evidence),
+        }
+        for each in found
+    )
+    st.dataframe(pd.DataFrame(rows), hide_index=True, placeholder="")

@@ -1,0 +1,115 @@
+"""The server's side of the triage component.
+
+The browser holds a deck of cards and moves on at once, so no key press waits for the server. It sends every
+event that is not yet acknowledged, each numbered and naming its card, and the desk applies each exactly once.
+"""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from relkg.domain.schema import FALLBACK, Schema
+from relkg.errors import RelkgError
+from relkg.ui.review.cards import Card
+from relkg.ui.text import asset
+from relkg.workspace import inspection, review
+from relkg.workspace.review import Author, Choice
+from relkg.workspace.session import Store
+
+Event = dict[str, Any]
+
+
+@dataclass
+class Desk:
+    """It lives in the session, and is shared by script runs that may overlap, so it never calls Streamlit."""
+
+    store: Store
+    reviewer: str = ""
+    queue: str | None = None
+    skipped: set[str] = field(default_factory=set)
+    client: str = ""
+    acknowledged: int = 0
+    problem: dict[str, Any] | None = None
+    context: dict[str, Any] | None = None
+    _batches: dict[int, int] = field(default_factory=dict)
+    """The batch that each event made."""
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def receive(self, outbox: dict[str, Any] | None) -> None:
+        with self._lock:
+            if outbox and outbox["client"] != self.client:
+                self.client, self.acknowledged, self._batches, self.problem = outbox["client"], 0, {}, None
+            for event in outbox["events"] if outbox else ():
+                if event["seq"] > self.acknowledged:
+                    try:
+                        if batch := self._apply(event):
+                            self._batches[event["seq"]] = batch
+                    except RelkgError as error:
+                        self.problem = {"seq": event["seq"], "text": str(error)}
+                    self.acknowledged = event["seq"]
+
+    def _apply(self, event: Event) -> int | None:
+        by = Author(self.reviewer, event.get("note", ""))
+        match event["action"]:
+            case "queue":
+                self.queue, self.skipped = event["queue"], set()
+            case "skip":
+                self.skipped.add(event["id"])
+            case "context":
+                self.context = _context(self.store, event["assertion"])
+            case "undo" if "of" not in event:
+                review.undo(self.store, by, own=True)
+            case "undo":
+                if batch := self._batches.pop(event["of"], None):
+                    review.undo(self.store, by, batch)
+            case action:
+                # After "back", the decision that stands may be this reviewer's own.
+                saw = self._batches.get(event.get("after", 0), event["saw"])
+                details = {name: event.get(name) for name in ("relation_type", "subject", "object", "scope")}
+                return review.decide(self.store, [Choice(event["id"], action, saw=saw, **details)], by)
+        return None
+
+    def state(self) -> dict[str, Any]:
+        """Taken before the cards are read, so that the cards are never older than the acknowledgement."""
+        with self._lock:
+            return {"client": self.client, "ack": self.acknowledged, "problem": self.problem, "context": self.context}
+
+
+def _context(store: Store, assertion: str) -> dict[str, Any]:
+    found = inspection.context(store, assertion)
+    item = found.evidence
+    return {
+        "id": assertion,
+        "parts": [(found.before, ""), (item.evidence, "quote"), (found.after, "")],
+        "source": item.citation,
+        "citation": f"“{item.evidence}” ({', '.join(filter(None, (item.citation, item.document_date)))})",
+        "link": {"document": item.document, "passage": (found.passage or 0) + 1},
+    }
+
+
+def desk_for(store: Store, reviewer: str, key: str) -> Desk:
+    """The session's desk, having taken in what the browser has sent."""
+    desk: Desk = st.session_state.setdefault(f"{key}-desk", Desk(store))
+    desk.reviewer = reviewer
+    _receive(key)
+    return desk
+
+
+def _receive(key: str) -> None:
+    st.session_state[f"{key}-desk"].receive(st.session_state.get(key, {}).get("outbox"))
+
+
+def mount(key: str, state: dict[str, Any], cards: list[Card], schema: Schema, **view: Any) -> None:
+    triage = st.components.v2.component(
+        "relkg_triage",
+        html='<div id="triage"></div>',
+        css=asset("marks.css") + asset("triage.css"),
+        js=asset("triage-view.js") + asset("triage.js"),
+    )
+    types = [{"name": name, "reading": kind.reading} for name, kind in schema.relations.items() if name != FALLBACK]
+    # The callback also runs when the reviewer has already left the page.
+    triage(key=key, data={**state, **view, "cards": cards, "types": types}, on_outbox_change=lambda: _receive(key))

@@ -1,0 +1,71 @@
+"""Starting the app."""
+
+from __future__ import annotations
+
+import os
+import socket
+import sys
+import threading
+import time
+import tomllib
+import webbrowser
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import streamlit as st
+
+from relkg.errors import RelkgError
+from relkg.settings import BUNDLE, default_database
+from relkg.ui import shell
+
+_USUAL_PORTS = range(8501, 8521)
+
+
+def run(host: str, port: int | None, *, open_browser: bool) -> None:
+    database = shell.open_store(default_database()).database
+    port = _free_port(host, port)
+    shown = "127.0.0.1" if host in ("0.0.0.0", "::") else host
+    url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
+
+    @asynccontextmanager
+    async def announce(_app: object) -> AsyncIterator[None]:
+        print(f"relkg is at {url}, with its data in {database.label}. Stop it with Ctrl+C.", file=sys.stderr)
+        if open_browser and _has_screen():
+            threading.Thread(target=_open_when_ready, args=(shown, port, url), daemon=True).start()
+        yield
+
+    config = dict(_flattened(tomllib.loads((BUNDLE / ".streamlit" / "config.toml").read_text(encoding="utf-8"))))
+    config |= {"server.address": host, "server.port": port, "server.headless": True}
+    config |= {"logger.hideWelcomeMessage": True, "logger.level": "warning"}
+    if host not in ("127.0.0.1", "localhost", "::1"):
+        config["server.allowedHosts"] = ["*"]
+    with suppress(KeyboardInterrupt):
+        st.App(shell.navigate, lifespan=announce).run(config=config)
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        yield from _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]
+
+
+def _free_port(host: str, wanted: int | None) -> int:
+    for port in [wanted] if wanted else _USUAL_PORTS:
+        try:
+            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+            return port
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+    raise RelkgError(f"relkg cannot listen on {host}:{port} ({cause}); choose another --port or --host.")
+
+
+def _has_screen() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+
+
+def _open_when_ready(host: str, port: int, url: str) -> None:
+    for _ in range(100):
+        with suppress(OSError), socket.create_connection((host, port), timeout=1):
+            webbrowser.open(url)
+            return
+        time.sleep(0.1)

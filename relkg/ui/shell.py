@@ -1,0 +1,95 @@
+"""Navigation, and what every page does first."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from relkg.errors import RelkgError
+from relkg.jobs.process import WorkerProcess
+from relkg.settings import BUNDLE, default_database
+from relkg.ui.text import asset, notice
+from relkg.workspace.session import Store
+
+_PAGES = {
+    "documents": ("Documents", ":material/description:"),
+    "review": ("Review", ":material/rule:"),
+    "graph": ("Graph", ":material/hub:"),
+    "export": ("Export", ":material/download:"),
+}
+_run = threading.local()
+_opening = threading.Lock()
+
+
+@cache
+def _open(location: str) -> Store:
+    store = Store(location)
+    WorkerProcess(store.database.location).keep_alive()
+    return store
+
+
+def open_store(location: str) -> Store:
+    """The process's one store for this database, with its worker running."""
+    with _opening:
+        return _open(location)
+
+
+def _page(name: str) -> StreamlitPage:
+    title, icon = _PAGES[name]
+    return st.Page(BUNDLE / "pages" / f"{name}.py", title=title, icon=icon, default=name == "documents")
+
+
+def navigate() -> None:
+    st.set_page_config(page_title="relkg", page_icon="🕸️", layout="wide")
+    _run.navigating = True
+    try:
+        st.navigation([_page(name) for name in _PAGES], position="top").run()
+    finally:
+        _run.navigating = False
+
+
+@contextmanager
+def page() -> Iterator[Store]:
+    """Wraps each page: opens the workspace, and shows a failure as its one sentence."""
+    if not getattr(_run, "navigating", False):
+        # Under `streamlit run`, a deep link to a fresh server runs the page without app.py.
+        navigate()
+        st.stop()
+    st.html(f"<style>{asset('marks.css')}{asset('pages.css')}</style>")
+    try:
+        store = open_store(default_database())
+    except RelkgError as error:
+        notice(str(error), "error")
+        st.stop()
+    with st.container():  # Always there, so that a message does not move the page's widgets.
+        for message, tone in st.session_state.pop("flashes", ()):
+            notice(message, tone)
+    with explained():
+        yield store
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """For fragments and dialogs, which run without their page."""
+    try:
+        yield
+    except RelkgError as error:
+        notice(str(error), "error")
+
+
+def flash(message: str, tone: str = "ok") -> None:
+    """Show a message at the top of the next run."""
+    st.session_state.setdefault("flashes", []).append((message, tone))
+
+
+def link(name: str, label: str, **query: str) -> None:
+    st.page_link(_page(name), label=label, icon=_PAGES[name][1], query_params=query or None)
+
+
+def go(name: str, **query: str) -> None:
+    st.switch_page(_page(name), query_params=query or None)

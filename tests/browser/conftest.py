@@ -1,0 +1,84 @@
+"""A real server and a real Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import urllib.request
+from contextlib import ExitStack, contextmanager, suppress
+
+import pytest
+
+from tests.support import RELKG, wait_for
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = (os.environ.get("RELKG_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        pytest.skip("Chromium is not on PATH; install it, or set RELKG_CHROMIUM.")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=45_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+def _answers(url):
+    with suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health", timeout=5):
+        return True
+
+
+@contextmanager
+def _server(command, **options):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    process, url = subprocess.Popen([*command, str(port)], **options), f"http://127.0.0.1:{port}"
+    try:
+        wait_for(lambda: process.poll() is not None or _answers(url))
+        assert process.poll() is None, "the server did not start"
+        yield url
+    finally:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def serve(browser, location):
+    """Starts a server with a command that ends in its port option, and gives its address."""
+    with ExitStack() as stack:
+        yield lambda *command, **options: stack.enter_context(
+            _server(command or [*RELKG, "serve", "--no-browser", "--port"], **options)
+        )
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a laptop-sized window of its own. No page may raise an error, or ask for anything outside."""
+    contexts, faults = [], []
+
+    def open_window(url, reviewer="Ana"):
+        context = browser.new_context(base_url=url, viewport={"width": 1366, "height": 768})
+        contexts.append(context)
+        if reviewer:
+            context.add_cookies([{"name": "relkg_reviewer", "value": reviewer, "url": url}])
+        context.route(
+            lambda asked: not asked.startswith(url), lambda route: (faults.append(route.request.url), route.abort())
+        )
+        page = context.new_page()
+        page.set_default_timeout(45_000)
+        page.on("pageerror", faults.append)
+        return page
+
+    yield open_window
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(serve, visit):
+    return visit(serve())

@@ -1,0 +1,43 @@
+"""What a user does on the pages."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def go(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+
+
+def open_queue(page, label):
+    tab = page.locator("#triage nav button.tab").filter(has_text=re.compile(f"^{label}"))
+    tab.click()
+    expect(tab).to_have_class(re.compile(r"\bon\b"))
+    saved(page)
+
+
+def claim(page):
+    return page.locator("#triage h2")
+
+
+def saved(page):
+    expect(page.locator("#triage [data-unsaved='0']")).to_be_attached()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    saved(page)
+
+
+def drawn_edges(page):
+    """The edges in the graph's frame, by id."""
+    frame = page.locator("iframe").first.element_handle().content_frame()
+    frame.wait_for_function("window.network?.body.data.edges.length > 0")
+    return {edge["id"]: edge for edge in frame.evaluate("network.body.data.edges.get()")}
+
+
+def download(page, label="Download"):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    return started.value.path().read_bytes()
