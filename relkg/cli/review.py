@@ -22,7 +22,8 @@ def print_relations(found: Iterable[Relation], as_json: bool, *, quotes: int = 0
         if as_json:
             emit(relation.to_dict())
             continue
-        show(f"{relation.id}  {relation.maturity:17} {relation.subject} {relation.relation_type} {relation.object}")
+        triple = " ".join(f"{relation.subject} {relation.relation_type} {relation.object}".split())
+        show(f"{relation.id}  {relation.maturity:17} {triple}")
         if quotes:
             show(f"    {'; '.join(relation.reasons)}")
             denials = [item for item in relation.evidence if item.is_negated]

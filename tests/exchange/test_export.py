@@ -31,6 +31,10 @@ def test_an_export_does_not_overwrite_the_database(tmp_path):
     assert (result.code, "own database" in result.err, run("stats").code) == (1, True, 0)
 
 
+def test_a_listing_has_one_line_for_each_relation(hostile):
+    assert len(run("relations", "--maturity", "VALIDATED").out.splitlines()) == len(HOSTILE + FORMULAS)
+
+
 def test_control_characters_do_not_reach_the_terminal(store):
     load(store, record("a", "Red\x1b[31m"))
     assert "\x1b" in only(store).subject

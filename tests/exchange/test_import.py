@@ -25,6 +25,12 @@ def test_files_as_other_programs_save_them(store, tmp_path, data):
     assert (run("import", tmp_path / "in.jsonl").code, only(store).subject) == (0, "Café")
 
 
+def test_a_json_array_gets_one_sentence(location, tmp_path):
+    (tmp_path / "in.json").write_text(json.dumps([record("a"), record("b")], indent=2))
+    result = run("import", tmp_path / "in.json")
+    assert (result.code, result.err.count("\n"), "JSON array" in result.err) == (1, 1, True)
+
+
 def test_importing_twice_changes_nothing(store):
     records = record("a"), record("a", "It")
     first, before = load(store, *records), derived_rows(store)
