@@ -6,6 +6,7 @@ from relkg.ui.text import notice
 from relkg.workspace import library
 
 with shell.page() as store:
+    adding.confirmation(store)
     wanted = st.query_params.get("document")
     if wanted and (found := library.named(store, [wanted])):
         detail.show(store, found[0])
@@ -24,3 +25,4 @@ with shell.page() as store:
         names = [document.name for document in documents]
         if chosen := st.selectbox("Open a document", names, index=None, placeholder="Click a row, or search here"):
             shell.go("documents", document=chosen)
+        adding.again_buttons(store)

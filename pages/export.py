@@ -8,7 +8,7 @@ from relkg.ui.text import plural
 from relkg.workspace import export, relations
 
 with shell.page() as store:
-    ready, waiting = relations.count(store, export.VALIDATED), sum(relations.queue_counts(store).values())
+    ready, waiting = relations.count(store, export.VALIDATED), relations.waiting(store)
     st.subheader(plural(ready, "validated edge"), anchor=False)
     if waiting:
         shell.link("review", f"{plural(waiting, 'relation')} still in review")

@@ -3,7 +3,7 @@ import streamlit as st
 from relkg.store.views import Filter
 from relkg.ui import reviewer, shell
 from relkg.ui.review import cards, desk
-from relkg.workspace import relations
+from relkg.workspace import proposals, relations
 
 LABELS = {
     "conflicting": "Conflicting",
@@ -11,6 +11,7 @@ LABELS = {
     "quarantine": "Quarantine",
     "conditional": "Context-dependent",
     "candidates": "Candidates",
+    "proposals": "Proposals",
 }
 
 with shell.page() as store:
@@ -21,8 +22,12 @@ with shell.page() as store:
     mine = desk.desk_for(store, reviewer.name(), "triage")
     state, counts, schema = mine.state(), relations.queue_counts(store), store.config().types
     mine.queue = mine.queue or next((name for name in LABELS if counts[name]), "candidates")
-    found = relations.best_first(store, Filter(queue=mine.queue), 20 + len(mine.skipped))
-    deck = [cards.of_relation(each, schema) for each in found if each.id not in mine.skipped]
+    if mine.queue == "proposals":
+        deck = [cards.of_proposal(each) for each in proposals.best_first(store, Filter(), 20 + len(mine.skipped))]
+    else:
+        found = relations.best_first(store, Filter(queue=mine.queue), 20 + len(mine.skipped))
+        deck = [cards.of_relation(each, schema) for each in found]
+    deck = [card for card in deck if card["id"] not in mine.skipped]
     queues = [{"name": name, "label": label, "count": counts[name]} for name, label in LABELS.items()]
     desk.mount(
         "triage",

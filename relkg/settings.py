@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import getpass
 import os
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -27,3 +28,11 @@ def default_reviewer() -> str:
 
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def python_command(module: str) -> tuple[list[str], dict[str, str]]:
+    """The command and the environment that run one of our modules, also from a checkout that is not installed."""
+    env = dict(os.environ)
+    if _PACKAGE.parent == BUNDLE:
+        env["PYTHONPATH"] = os.pathsep.join(filter(None, (str(BUNDLE), env.get("PYTHONPATH"))))
+    return [sys.executable, "-P", "-m", module], env

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from relkg.cli.base import emit, fail_with, json_option, relkg, say, show, store, workspace
-from relkg.errors import RelkgError
 
 if TYPE_CHECKING:
+    from relkg.domain.config import EngineOptions
     from relkg.workspace.ingest import IngestReport, Progress
     from relkg.workspace.library import Document
+    from relkg.workspace.session import Store
 
 
 @contextmanager
@@ -35,41 +37,96 @@ def _progress_bar() -> Iterator[Progress]:
         yield progress
 
 
-def _conclude(report: IngestReport) -> None:
+def _conclude(opened: Store, report: IngestReport) -> None:
+    from relkg.workspace import costs
+
     for note in report.notes:
         say(note)
     done = sum(document.status == "done" for document in report.documents)
     kept = sum(document.assertions for document in report.documents)
     if report.documents:
         say(f"Read {done} of {len(report.documents)} documents, with {kept} assertions.")
+    if (used := costs.used_by(report.documents)).calls:
+        say(f"In all they have used {costs.in_words(used, opened.config())}.")
     fail_with(report.errors)
+
+
+def engine_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Options that override the workspace's settings for one run."""
+    for option in (
+        click.option("--token-cap", type=click.IntRange(0), help="Pause after this many tokens; 0 for no cap."),
+        click.option("--timeout", type=click.FloatRange(0, min_open=True), help="Seconds to wait for a reply."),
+        click.option("--concurrency", type=click.IntRange(1, 256), help="Calls to the model at once."),
+        click.option("--glossary-only/--no-glossary-only", default=None, help="Relate only the glossary's concepts."),
+        click.option("--reflexion/--no-reflexion", default=None, help="Check each passage for mistakes."),
+    ):
+        command = option(command)
+    return command
+
+
+_reread = click.option("--reread", is_flag=True, help="Read finished passages again too, with the engine now set.")
+_estimate = click.option("--estimate", is_flag=True, help="Print what the LLM engine would use, and stop.")
+
+
+def _announce(
+    opened: Store, files: Iterable[tuple[str, bytes | None]], options: EngineOptions, *, reread: bool, only: bool
+) -> None:
+    from relkg.workspace import costs
+
+    if options.engine == "llm":
+        (show if only else say)(
+            costs.estimate(opened, files, options, reread=reread).in_words(opened.config(), options)
+        )
+    elif only:
+        show("The embedded engine makes no calls, and costs nothing.")
+
+
+def _contents(found: dict[str, Path]) -> Iterator[tuple[str, bytes]]:
+    from relkg.reading import MAX_BYTES
+
+    for name, path in found.items():
+        with suppress(OSError):  # Ingesting it will name the cause.
+            if path.stat().st_size <= MAX_BYTES:
+                yield name, path.read_bytes()
 
 
 @relkg.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-def ingest(paths: tuple[str, ...]) -> None:
+@_reread
+@_estimate
+@engine_options
+def ingest(paths: tuple[str, ...], reread: bool, estimate: bool, **overrides: Any) -> None:
     """Read files or folders, and wait. Run again, it finishes what was left."""
-    from relkg.workspace import ingest, pipeline
+    from relkg.workspace import configuring, ingest
 
-    opened = store()
-    with _progress_bar() as progress:
-        report = ingest.ingest(opened, paths, pipeline.options_for(opened.config()), progress)
-    _conclude(report)
+    opened, report = store(), ingest.IngestReport()
+    options, found = configuring.options_for(opened.config(), **overrides), ingest.gather(paths, report)
+    _announce(opened, _contents(found), options, reread=reread, only=estimate)
+    if not estimate:
+        with _progress_bar() as progress:
+            ingest.ingest_files(opened, found, options, report, progress, reread=reread)
+    _conclude(opened, report)
 
 
 @relkg.command()
-@click.argument("names", nargs=-1, required=True, metavar="NAME...")
-@click.option("--all", "everything", is_flag=True, help="Read every passage again, with the engine now set.")
-def retry(names: tuple[str, ...], everything: bool) -> None:
-    """Read the unfinished passages of stored documents, and wait."""
-    from relkg.workspace import ingest, library, pipeline
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@_reread
+@_estimate
+@engine_options
+def retry(names: tuple[str, ...], reread: bool, estimate: bool, **overrides: Any) -> None:
+    """Read the unfinished passages of these stored documents, or of all, and wait."""
+    from relkg.workspace import configuring, ingest, library
 
     opened = store()
-    for name in names:
-        library.retry(opened, name, pipeline.options_for(opened.config()), everything=everything)
-    with _progress_bar() as progress:
-        report = ingest.finish(opened, set(names), progress)
-    _conclude(report)
+    options = configuring.options_for(opened.config(), **overrides)
+    chosen = names or library.retryable(opened, everything=reread)
+    _announce(opened, ((name, None) for name in chosen), options, reread=reread, only=estimate)
+    if not estimate:
+        for name in chosen:
+            library.retry(opened, name, options, everything=reread)
+        with _progress_bar() as progress:
+            report = ingest.finish(opened, set(chosen), progress)
+        _conclude(opened, report)
 
 
 @relkg.command()
@@ -85,13 +142,19 @@ def cancel(name: str) -> None:
 @json_option
 def documents(as_json: bool) -> None:
     """List the documents."""
-    found = workspace().documents()
+    from relkg.workspace import costs, library
+
+    opened = store()
+    found, config = library.listed(opened), opened.config()
     for document in found:
+        used = costs.used_by([document])
         if as_json:
-            emit(asdict(document))
+            emit(asdict(document) | {"cost": costs.price(used, config)})
         else:
             counts = f"{document.passages:5} passages {document.assertions:6} assertions"
             show(f"{document.status:8} {counts}  {document.name}")
+            if used.calls:
+                show(f"         {costs.in_words(used, config)}")
             if document.error:
                 show(f"         {document.error}")
     if not found:
@@ -104,34 +167,6 @@ def remove(name: str) -> None:
     """Erase a document and all that was read from it."""
     workspace().remove(name)
     say(f"Removed {name}.")
-
-
-@relkg.command()
-@click.argument("file", metavar="FILE.jsonl")
-def extract(file: str) -> None:
-    """Print what the engine and the gate keep of each {"id", "text"} line. Nothing is stored."""
-    from relkg.exchange.lines import TextRecord, read_records
-    from relkg.workspace import pipeline
-    from relkg.workspace.session import stored_config
-
-    config, errors = stored_config(), []
-    options = pipeline.options_for(config)
-    for record in read_records(file, TextRecord):
-        if isinstance(record, str):
-            errors.append(record)
-            continue
-        try:
-            found = pipeline.extract(record.text, config, options, record.concepts)
-            emit(
-                {
-                    "id": record.id,
-                    "relations": [{"document": str(record.id), **asdict(each)} for each in found],
-                }
-            )
-        except RelkgError as error:
-            emit({"id": record.id, "relations": [], "error": str(error)})
-            errors.append(f"{record.id}: {error}")
-    fail_with(errors)
 
 
 @relkg.command("import")

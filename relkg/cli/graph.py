@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from relkg.cli.base import emit, json_option, relkg, say, show, workspace
+from relkg.cli.base import emit, json_option, relkg, say, show, store, workspace
 from relkg.cli.review import print_relations
 from relkg.domain.maturity import MATURITIES
 from relkg.exchange.formats import FORMATS
@@ -27,10 +27,12 @@ def relations(maturity: str | None, as_json: bool) -> None:
 @click.option("-o", "--output", default="-", metavar="PATH", help="Default: standard output.")
 def export(name: str | None, output: str) -> None:
     """Write the validated edges, with their evidence."""
+    from relkg.workspace.relations import waiting
+
     name = name or next((each.name for each in FORMATS.values() if each.suffix == Path(output).suffix.lower()), "jsonl")
     opened = workspace()
     written = opened.export(output, name)
-    say(f"Exported {written} edges; {sum(opened.stats()['queues'].values())} relations still wait in review.")
+    say(f"Exported {written} edges; {waiting(store())} relations still wait in review.")
 
 
 @relkg.command()

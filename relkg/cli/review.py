@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import click
 
 from relkg.cli.base import author, author_options, emit, json_option, relkg, say, show, store, workspace
+from relkg.domain.relation import Evidence, Relation
 from relkg.domain.text import gist
 
-if TYPE_CHECKING:
-    from relkg.domain.relation import Relation
+_QUEUES = ("conflicting", "ambiguous", "quarantine", "conditional", "candidates", "proposals")
+_ACTIONS = ("accept", "reject", "deny", "end", "reverse", "retype", "dismiss")
 
-_QUEUES = ("conflicting", "ambiguous", "quarantine", "conditional", "candidates")
-_ACTIONS = ("accept", "reject", "deny", "end", "reverse", "retype")
+
+def _cited(item: Evidence) -> str:
+    return f"“{' '.join(gist(item.evidence).split())}” ({item.citation})"
 
 
 def print_relations(found: Iterable[Relation], as_json: bool, *, quotes: int = 0) -> None:
@@ -30,7 +31,7 @@ def print_relations(found: Iterable[Relation], as_json: bool, *, quotes: int = 0
             affirmations = [item for item in relation.evidence if not item.is_negated]
             for sign, items in (("+", affirmations), ("-", denials + relation.opposing)):
                 for item in items[:quotes]:
-                    show(f"    {sign} “{' '.join(gist(item.evidence).split())}” ({item.citation})")
+                    show(f"    {sign} {_cited(item)}")
 
 
 @relkg.command()
@@ -40,7 +41,16 @@ def print_relations(found: Iterable[Relation], as_json: bool, *, quotes: int = 0
 def queue(name: str, limit: int | None, as_json: bool) -> None:
     """List a review queue, with the items most worth deciding first."""
     items = workspace().queue(name, limit)
-    print_relations(items, as_json, quotes=2)
+    for item in items:
+        if as_json:
+            emit(item.to_dict())
+        elif isinstance(item, Relation):
+            print_relations([item], as_json, quotes=2)
+        else:
+            show(f"{item.id}  {item.kind:18} {item.before} → {item.after or 'removed'}")
+            show(f"    {item.reason}\n    {item.effect}")
+            for quote in item.evidence[:2]:
+                show(f"    {_cited(quote)}")
     if not items:
         say(f"The {name} queue is empty.")
 
@@ -52,14 +62,17 @@ def queue(name: str, limit: int | None, as_json: bool) -> None:
 @click.option("--scope", help="Accept it only within this scope.")
 @author_options
 def decide(id: str, action: str, relation_type: str | None, scope: str | None, by: str, note: str) -> None:
-    """Decide an item of a queue."""
-    from relkg.workspace import relations, review
+    """Decide an item of a queue. Several ids, joined by commas, are decided and undone as one."""
+    from relkg.workspace import queues, relations, review
 
     if (action == "retype") != (relation_type is not None) and action != "reverse":
         raise click.UsageError("Give a TYPE after retype, and only there.")
+    if scope and action not in ("accept", "retype", "reverse"):
+        raise click.UsageError("A --scope goes only with accept, retype or reverse.")
     opened = store()
     before = relations.get(opened, id)
-    batch = review.decide(opened, [review.Choice(id, action, relation_type, scope=scope)], author(by, note))
+    choices = [review.Choice(each.strip(), action, relation_type, scope=scope) for each in id.split(",")]
+    batch = queues.decide(opened, choices, author(by, note))
     earlier = (
         f" It takes the place of {before.decided_by}'s ({before.maturity})." if before and before.decided_by else ""
     )

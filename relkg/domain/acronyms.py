@@ -6,7 +6,7 @@ import re
 
 from relkg.domain.names import name_key
 
-_SHORT = r"[A-Za-z][A-Za-z0-9&]{1,9}"
+_SHORT = r"(?:[A-Z]{2,5} [A-Z]{2,5}|[A-Za-z][A-Za-z0-9&]{1,9})"
 _QUOTE = "[\"'‘’“”]?"
 _AFTER = re.compile(rf"\((?:the )?{_QUOTE}({_SHORT}){_QUOTE}\)")
 _BEFORE = re.compile(rf"\b({_SHORT}) \(([^()\n]{{5,100}})\)")
@@ -37,7 +37,7 @@ def abbreviates(short: str, phrase: str) -> bool:
     words = re.findall(r"[^\W_]+|&", re.sub(r"(?<=[a-z])(?=[A-Z])|['’]s\b", " ", phrase).casefold())
     if len(words) < 2 or words[0] in _SMALL_WORDS or words[-1] in _SMALL_WORDS:
         return False
-    letters = short.removesuffix("s").casefold()
+    letters = short.removesuffix("s").replace(" ", "").casefold()
     return letters not in words and _spells(letters, words)
 
 

@@ -66,6 +66,10 @@ class Placed(NamedTuple):
     flipped: bool
     """It states a symmetric relation with the two ends in the other order."""
 
+    @property
+    def as_said(self) -> Triple:
+        return self.triple.reversed() if self.flipped else self.triple
+
 
 def concept_id(key: str) -> str:
     return digest("c", key)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from relkg.domain.records import Term
 from relkg.domain.schema import Schema, load_schema
@@ -14,21 +14,41 @@ from relkg.domain.thresholds import Thresholds
 class EngineOptions(BaseModel):
     """How a document is read. Each job keeps a copy, so that a worker needs nothing but the database."""
 
-    model_config = ConfigDict(frozen=True, protected_namespaces=())
+    model_config = ConfigDict(frozen=True, protected_namespaces=(), extra="forbid")
 
     engine: Literal["embedded", "llm"] = "embedded"
     glossary_only: bool = False
+    reflexion: bool = True
+    base_url: str = ""
+    """Empty means OpenAI."""
+    model: str = ""
+    concurrency: int = Field(default=8, ge=1, le=256)
+    timeout: float = Field(default=180, gt=0, le=86400)
+    token_cap: int = Field(default=0, ge=0)
+    """For all the documents of one run together. 0 means none."""
+    run: str = ""
+    """The same for documents that were started together."""
 
 
 class Config(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     options: EngineOptions = EngineOptions()
     thresholds: Thresholds = Thresholds()
     custom_types: str = ""
     """TOML that extends the shipped schema."""
     glossary: tuple[Term, ...] = ()
+    auto_accept: tuple[Literal["remove_concept", "remove_fact", "reclassify_concept", "correct_fact"], ...] = ()
+    input_price: float = Field(default=0, ge=0)
+    output_price: float = Field(default=0, ge=0)
+    """Both are for a million tokens."""
+    currency: str = "USD"
 
     @property
     def types(self) -> Schema:
         return load_schema(self.custom_types)
+
+    def flat(self) -> dict[str, Any]:
+        """The settings that are one value each."""
+        rest = self.model_dump(exclude={"options", "thresholds", "custom_types", "glossary"})
+        return self.options.model_dump(exclude={"run"}) | self.thresholds.model_dump() | rest

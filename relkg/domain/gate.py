@@ -54,7 +54,9 @@ class Gate:
     def admit(self, extraction: Extraction, within: Span | None = None) -> list[Gated]:
         """Rules 1 to 8, on one passage."""
         catalogue = {name_key(storable(concept.name)): concept for concept in extraction.concepts}
-        return [self._admit(_tidy(assertion), catalogue, within) for assertion in extraction.assertions]
+        gated = [self._admit(_tidy(assertion), catalogue, within) for assertion in extraction.assertions]
+        wrecks = extraction.malformed
+        return gated + [replace(self._admit(_tidy(wreck), catalogue, within), set_aside=why) for wreck, why in wrecks]
 
     def admit_given(self, claims: Iterable[Assertion]) -> list[Gated]:
         """The same on imported records, whose own two ends are their catalogue."""

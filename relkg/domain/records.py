@@ -61,6 +61,27 @@ class Extraction:
     concepts: list[Concept] = field(default_factory=list)
     """The catalogue: every subject and object must be here."""
     assertions: list[Assertion] = field(default_factory=list)
+    malformed: list[tuple[Assertion, str]] = field(default_factory=list)
+    """What could be saved of broken items, each with the reason to set it aside."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A mistake that reflexion sees."""
+
+    code: str
+    """A key of `proposals.KIND_OF_FINDING`."""
+    about: Concept | Assertion | None
+    reason: str
+    new_type: str = ""
+
+
+@dataclass(slots=True)
+class Reflection:
+    findings: list[Finding] = field(default_factory=list)
+    missed: list[str] = field(default_factory=list)
+    added: Extraction = field(default_factory=Extraction)
+    """What a second look for the missed items found."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -106,7 +106,8 @@ class Rulings:
         triple = self.redirects.get(triple, triple)
         if self.removed:
             live = live and not any(claim.document_id in self.removed.get(key, ()) for key in triple.pair)
-        return Placed(claim, triple, live and self.shows(triple), self.root(said.subject) == triple.object)
+        flipped = self.schema.is_symmetric(triple.type) and self.root(said.subject) == triple.object
+        return Placed(claim, triple, live and self.shows(triple), flipped)
 
     def shows(self, triple: Triple) -> bool:
         return triple.subject != triple.object and self.banned.isdisjoint(triple.pair)

@@ -57,6 +57,11 @@ class DocumentText:
         at = bisect_right(self.headings, offset, key=lambda mark: mark[0])
         return self.headings[at - 1][1] if at else None
 
+    def lead_in_of(self, passage: Passage) -> Sentence | None:
+        """The lead-in or header, in an earlier passage, of the list or table that this one begins in."""
+        index = self.sentences[passage.first].lead_in
+        return None if index is None else self.sentences[index]
+
     def passage_at(self, offset: int) -> int:
         return max(0, bisect_right(self.passages, offset, key=lambda passage: passage.start) - 1)
 

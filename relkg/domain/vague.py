@@ -14,7 +14,8 @@ _PARTS = (
 _NUMBER = r"(?:\d[\w.]*|[ivxlc]+|[a-z]|\(\w+\))(?:\s?\(\w+\))*"
 _POSITIONS = "this|that|these|those|first|second|third|next|previous|following|preceding|above|last|same"
 _STRUCTURAL = re.compile(
-    rf"(?:the )?(?:(?:{_PARTS}) ?{_NUMBER}(?:(?:,|-|–| and| or| to) ?{_NUMBER})*(?:,? (?:of|to|in|point) .+)?"
+    rf"(?:the )?(?:(?:{_PARTS})(?: |(?=[\d(])){_NUMBER}(?:(?:,|-|–| and| or| to) ?{_NUMBER})*"
+    r"(?:,? (?:of|to|in|point) .+)?"
     rf"|(?:{_POSITIONS}) (?:{_PARTS})|第.{{1,6}}[条章节款])"
 )
 SELF_REFERENCE = re.compile(

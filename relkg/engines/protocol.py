@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Protocol
 
-from relkg.domain.records import Extraction, Provenance, Term
+from relkg.domain.records import Assertion, Extraction, Provenance, Reflection, Term
 from relkg.domain.schema import Schema
 from relkg.domain.text import DocumentText, Passage
 
@@ -20,13 +20,51 @@ class Brief:
     glossary: tuple[Term, ...] = ()
     glossary_only: bool = False
     """The glossary is the whole catalogue: the engine declares no concept of its own."""
+    title: str = ""
+    """The name that "this Regulation" has in what the gate kept."""
 
 
 class Engine(Protocol):
     """Made from a `Brief`, for one document. It raises `RelkgError` for a document that it cannot read."""
 
     provenance: Provenance
+    concurrency: int
+    """How many passages are worth running at once. 0 is for an engine that only computes."""
 
-    def extract(self, passages: Sequence[Passage]) -> list[Extraction]:
-        """One extraction for each passage, the same however the passages are batched."""
+    def extract(self, passage: Passage) -> Extraction:
+        """Raises `PassageError` if this passage alone cannot be read."""
         ...
+
+    def reflect(self, passage: Passage, kept: Sequence[Assertion]) -> Reflection:
+        """Look for mistakes in what the gate kept of the passage, and for omissions."""
+        ...
+
+
+@dataclass(frozen=True)
+class Usage:
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+    def __add__(self, other: Usage) -> Usage:
+        return Usage(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+
+class Ledger:
+    """Where an engine keeps good replies and counts its calls. This one keeps nothing."""
+
+    def recall(self, key: str) -> str | None:
+        return None
+
+    def remember(self, key: str, content: str) -> None:
+        pass
+
+    def spend(self, usage: Usage) -> None:
+        pass
+
+    def check(self) -> None:
+        """Raises if no further call may be made."""

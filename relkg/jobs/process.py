@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 
-from relkg.settings import BUNDLE
-
-_CHECKOUT = BUNDLE if Path(__file__).parents[2] == BUNDLE else None
+from relkg.settings import python_command
 
 
 class WorkerProcess:
@@ -30,11 +25,9 @@ class WorkerProcess:
             if self._process and self._process.poll() is None:
                 return
             self.stop()
-            # The location may hold a password, so it is not put on the command line.
-            env = os.environ | {"RELKG_DB": self._location}
-            if _CHECKOUT:
-                env["PYTHONPATH"] = os.pathsep.join(filter(None, (str(_CHECKOUT), env.get("PYTHONPATH"))))
-            command = [sys.executable, "-P", "-m", "relkg", "worker", "--until-input-closes"]
+            command, env = python_command("relkg")
+            command += ["worker", "--until-input-closes"]
+            env["RELKG_DB"] = self._location  # It may hold a password, so it is not put on the command line.
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=env)
             self.starts += 1
 

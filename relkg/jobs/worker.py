@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from dbos import DBOS, Queue, SetWorkflowID
 
+from relkg.domain.config import EngineOptions
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects, documents
 from relkg.workspace import extraction
@@ -20,7 +21,8 @@ from relkg.workspace.session import Store
 
 _VERSION = "1"
 """Pinned, or an upgrade would strand queued work. Raise it only if the workflow's steps change."""
-_DOCUMENTS_AT_ONCE = 3
+_AT_ONCE = {"embedded": 2, "llm": 16}
+"""Documents for each engine. A model's calls have their own limit, which small documents must be able to fill."""
 _POLL_SECONDS = 0.2
 _SWEEP_SECONDS = 2.0
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
@@ -39,7 +41,7 @@ def run(store: Store) -> NoReturn:
             dialects.forget_lock(url, me)
 
 
-def _launch(store: Store, me: str) -> tuple[Queue, Callable[[str, str], None]]:
+def _launch(store: Store, me: str) -> tuple[dict[str, Queue], Callable[[str, str], None]]:
     def attempt(step: Callable[[Store, str, str], None], document: str, job: str) -> None:
         try:
             step(store, document, job)
@@ -76,20 +78,25 @@ def _launch(store: Store, me: str) -> tuple[Queue, Callable[[str, str], None]]:
             extract(document, job)
 
         DBOS.launch()
-        queue = DBOS.register_queue("documents", worker_concurrency=_DOCUMENTS_AT_ONCE, polling_interval_sec=0.1)
-    return queue, ingest
+        queues = {
+            engine: DBOS.register_queue(engine, worker_concurrency=limit, polling_interval_sec=0.1)
+            for engine, limit in _AT_ONCE.items()
+        }
+    return queues, ingest
 
 
-def _dispatch(store: Store, me: str, queue: Queue, ingest: Callable[[str, str], None]) -> NoReturn:
+def _dispatch(store: Store, me: str, queues: dict[str, Queue], ingest: Callable[[str, str], None]) -> NoReturn:
     enqueued: set[str] = set()
     swept = 0.0
     while True:
         try:
             with store.database.read() as db:
-                jobs = {row["job"]: row["id"] for row in documents.listed(db, active=True)}
-            for job in [job for job in jobs if job not in enqueued]:
-                with SetWorkflowID(job):  # Whichever worker comes second changes nothing.
-                    queue.enqueue(ingest, jobs[job], job)
+                waiting = documents.listed(db, active=True)
+            jobs = {row["job"]: row["id"] for row in waiting}
+            for row in (row for row in waiting if row["job"] not in enqueued):
+                engine = EngineOptions.model_validate_json(row["options"]).engine
+                with SetWorkflowID(row["job"]):  # Whichever worker comes second changes nothing.
+                    queues[engine].enqueue(ingest, row["id"], row["job"])
             enqueued = set(jobs)
             if jobs and time.monotonic() - swept > _SWEEP_SECONDS:
                 _sweep(store, me, jobs)

@@ -18,17 +18,20 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 
 
 def read(data: bytes) -> Draft:
+    return Draft(table_blocks(cells(data)))
+
+
+def cells(data: bytes) -> list[list[str]]:
     text = decode(data).replace("\0", "")
     if declared := _DECLARATION.match(text):
         text, delimiter = text[declared.end() :], declared[1]
     else:
         delimiter = max("\t;|,", key=lambda candidate: _fit(text[:_SAMPLE], candidate))
     try:
-        rows = _rows(text, delimiter, strict=True)
+        return _rows(text, delimiter, strict=True)
     except csv.Error:
         # A quote that is never closed would swallow the rest of the file.
-        rows = [row for line in text.splitlines() for row in _rows(line, delimiter)]
-    return Draft(table_blocks(rows))
+        return [row for line in text.splitlines() for row in _rows(line, delimiter)]
 
 
 def _rows(text: str, delimiter: str, strict: bool = False) -> list[list[str]]:

@@ -14,8 +14,9 @@ from zlib import crc32
 
 from relkg.domain.text import Passage, Sentence
 
-SHORTEST = 1900
-LONGEST = 4600
+# Long enough that a prompt's fixed text is spread thin, and short enough for a small model's context.
+SHORTEST = 2800
+LONGEST = 6400
 
 
 class _Gap(IntEnum):

@@ -17,7 +17,7 @@ _DEFAULT_NAME = re.compile(r"(?:sheet|feuil|tabelle|hoja|foglio|blad|工作表) 
 
 
 def read(data: bytes) -> Draft:
-    workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    workbook = _open(data)
     blocks: list[Block] = []
     for sheet in workbook.worksheets:
         rows = table_blocks(_rows(sheet)) if sheet.sheet_state == "visible" else []
@@ -27,6 +27,16 @@ def read(data: bytes) -> Draft:
     workbook.close()
     title, saved = read_properties(data)
     return Draft(blocks, title, file_date=saved)
+
+
+def cells(data: bytes) -> list[list[str]]:
+    """The rows of the first visible sheet that has any."""
+    sheets = (list(_rows(sheet)) for sheet in _open(data).worksheets if sheet.sheet_state == "visible")
+    return next((rows for rows in sheets if any(map(any, rows))), [])
+
+
+def _open(data: bytes) -> Any:
+    return load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

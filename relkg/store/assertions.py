@@ -24,9 +24,9 @@ _CLAIMS = select(*(assertions.c[name] for name in Claim._fields))
 _FIELDS = [field.name for field in fields(Assertion)]
 
 
-def id_of(document: str, gated: Gated) -> str:
+def id_of(document: str, fingerprint: str) -> str:
     """The same after a re-reading or a new version, so that decisions about the assertion still hold."""
-    return digest("a", document, gated.fingerprint, length=20)
+    return digest("a", document, fingerprint, length=20)
 
 
 def row_of(document: str, gated: Gated, text: DocumentText | None, made_by: Provenance, at: str) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def row_of(document: str, gated: Gated, text: DocumentText | None, made_by: Prov
     subject_key, object_key = name_key(claim.subject), name_key(claim.object)
     row = {name: getattr(claim, name) for name in _FIELDS}
     row.update(
-        id=id_of(document, gated),
+        id=id_of(document, gated.fingerprint),
         document_id=document,
         pair=pair_text(pair_of(subject_key, object_key)),
         subject_key=subject_key,

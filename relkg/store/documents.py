@@ -36,7 +36,9 @@ def with_bytes(db: Connection, sha256: str) -> list[dict[str, Any]]:
 def create(db: Connection, named: dict[str, str], added_at: str) -> None:
     """Empty documents, from their ids and names."""
     counts = dict.fromkeys(("pages", "passages", "passages_done", "assertions", "associated", "set_aside"), 0)
+    counts |= dict.fromkeys(("run_tokens", "calls", "prompt_tokens", "completion_tokens"), 0)
     blank = {
+        "run": "",
         "status": "done",
         "options": "{}",
         "title": "",
@@ -143,8 +145,8 @@ def passage_states(db: Connection, document: str) -> list[dict[str, Any]]:
     return records(db, select(passages).where(passages.c.document_id == document).order_by(passages.c.number))
 
 
-def mark_passages(db: Connection, document: str, numbers: Iterable[int], status: str, error: str | None = None) -> None:
+def mark_passages(db: Connection, document: str, numbers: Iterable[int], status: str, **notes: str | None) -> None:
     mine = passages.c.document_id == document
     for batch in batches(numbers):
-        db.execute(update(passages).where(mine, passages.c.number.in_(batch)).values(status=status, error=error))
+        db.execute(update(passages).where(mine, passages.c.number.in_(batch)).values(status=status, **notes))
     change(db, document, passages_done=db.scalar(select(func.count()).where(mine, passages.c.status == "done")))

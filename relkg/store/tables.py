@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from sqlalchemy import JSON, Index, MetaData, Table
+from sqlalchemy import JSON, BigInteger, Index, MetaData, Table
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
@@ -31,7 +31,7 @@ class StateRow(Row, table=True):
 
     __tablename__ = "relkg_state"
     id: int = Field(primary_key=True)
-    revision: int
+    revision: int = Field(sa_type=BigInteger)
     rulings_token: str
     """Changes with the decisions, the acronyms and the settings."""
     config: str
@@ -48,6 +48,12 @@ class DocumentRow(Row, table=True):
     job: str | None
     """The job whose results are wanted. Those of any other are dropped."""
     options: str
+    run: str = Field(index=True)
+    run_tokens: int = Field(sa_type=BigInteger)
+    """What it has spent of its run's token cap."""
+    calls: int
+    prompt_tokens: int = Field(sa_type=BigInteger)
+    completion_tokens: int = Field(sa_type=BigInteger)
     added_at: str
     title: str
     date: str | None
@@ -88,6 +94,15 @@ class PassageRow(Row, table=True):
     status: str
     """pending, done or failed."""
     error: str | None
+    log: str | None
+    """What reflexion found, a line each."""
+
+
+class ReplyRow(Row, table=True):
+    __tablename__ = "replies"
+    document_id: str = _owner(primary_key=True)
+    key: str = Field(primary_key=True)
+    content: str
 
 
 class AssertionRow(Row, table=True):
@@ -233,6 +248,7 @@ documents = _table("documents")
 files = _table("files")
 texts = _table("texts")
 passages = _table("passages")
+replies = _table("replies")
 assertions = _table("assertions")
 acronyms = _table("acronyms")
 proposals = _table("proposals")

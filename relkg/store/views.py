@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
 from relkg.domain.names import document_id, fold
 from relkg.store.derived import NAMED, OBJECT, SUBJECT
 from relkg.store.sql import records, records_in
-from relkg.store.tables import concepts, documents, edges, relations
+from relkg.store.tables import concepts, documents, edges, proposals, relations
 
 _RELATIONS = select(
     relations,
@@ -92,3 +92,16 @@ def totals(db: Connection) -> dict[str, int]:
     found = db.execute(select(func.count(), *sums.values())).one()
     sizes = {table.name: db.scalar(select(func.count()).select_from(table)) for table in (concepts, edges)}
     return {name: int(n or 0) for name, n in (*zip(("documents", *sums), found, strict=True), *sizes.items())}
+
+
+def open_proposals(db: Connection, where: Filter, limit: int | None) -> list[str]:
+    """Their ids, with those that bear on the worthiest relations first."""
+    bearing = proposals.join(relations, relations.c.id == proposals.c.relation_id)
+    query = select(proposals.c.id).select_from(bearing).where(proposals.c.relation_id > "", *where.conditions())
+    order = (func.max(relations.c.priority).desc(), proposals.c.id)
+    return list(db.scalars(query.group_by(proposals.c.id).order_by(*order).limit(limit)))
+
+
+def count_proposals(db: Connection) -> int:
+    query = select(func.count(proposals.c.id.distinct())).where(proposals.c.relation_id > "")
+    return db.execute(query).scalar_one()

@@ -21,6 +21,7 @@ _PAGES = {
     "review": ("Review", ":material/rule:"),
     "graph": ("Graph", ":material/hub:"),
     "export": ("Export", ":material/download:"),
+    "settings": ("Settings", ":material/settings:"),
 }
 _run = threading.local()
 _opening = threading.Lock()

@@ -13,14 +13,13 @@ from typing import Any
 from relkg.domain.claims import Claim, Pair, Placed, pair_of
 from relkg.domain.concepts import Tally, concept_row, count_relation
 from relkg.domain.maturity import AreCopies
+from relkg.domain.proposals import DOUBTS
 from relkg.domain.schema import FALLBACK
 from relkg.domain.sources import overlap
 from relkg.domain.weighing import weigh
 from relkg.store import assertions, derived, documents, views
 from relkg.store.sql import Record, batches, pair_text
 from relkg.workspace.session import Tx
-
-_DOUBTING = ("remove_fact", "correct_fact", "remove_concept")
 
 
 def update(tx: Tx, changed: Iterable[Claim] = ()) -> None:
@@ -100,7 +99,7 @@ def placed_in(tx: Tx, pairs: Iterable[Pair]) -> dict[Pair, list[Placed]]:
 def _refresh(tx: Tx, pairs: Iterable[Pair], *, with_edges: bool = True) -> None:
     placed = placed_in(tx, pairs)
     questioned = _link_proposals(tx, [item for between in placed.values() for item in between])
-    are_copies = _copy_test(tx, placed.values())
+    are_copies = copy_test(tx, placed.values())
     rows = [
         row | {"pair": pair_text(pair)}
         for pair, between in placed.items()
@@ -147,7 +146,7 @@ def _link_proposals(tx: Tx, placed: list[Placed]) -> frozenset[str]:
         ruling = tx.rulings.verdicts.get(item.triple)
         moot = not item.live or (ruling is not None and ruling.verdict.outcome == "reject")
         relation = None if moot or row["id"] in tx.rulings.closed else item.triple.id
-        if relation and row["kind"] in _DOUBTING:
+        if relation and row["kind"] in DOUBTS:
             questioned.add(item.claim.id)
         if relation != row["relation_id"]:
             links.append((row["id"], item.claim.id, relation))
@@ -155,7 +154,7 @@ def _link_proposals(tx: Tx, placed: list[Placed]) -> frozenset[str]:
     return frozenset(questioned)
 
 
-def _copy_test(tx: Tx, groups: Iterable[list[Placed]]) -> AreCopies:
+def copy_test(tx: Tx, groups: Iterable[list[Placed]]) -> AreCopies:
     """Whether two of these assertions' documents are near copies as a whole."""
     compared = {item.claim.document_id for between in groups if len(between) > 1 for item in between}
     with_text = documents.text_versions(tx.db, compared)

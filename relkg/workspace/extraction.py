@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from relkg.domain.acronyms import find_acronyms
-from relkg.domain.claims import Claim, pair_of
 from relkg.domain.config import EngineOptions
-from relkg.domain.gate import OVER_SHARE, fingerprint, over_share
 from relkg.domain.names import name_key
-from relkg.domain.records import Provenance
-from relkg.domain.text import DocumentText
+from relkg.errors import PausedError, ServerError
 from relkg.reading import unread_pages_note
 from relkg.reading.isolated import read_in_isolation
-from relkg.settings import now
 from relkg.store import assertions, documents, log
-from relkg.workspace import consolidate, imports, library
-from relkg.workspace.pipeline import Outcome, Pipeline
+from relkg.workspace import consolidate, imports, library, saving
+from relkg.workspace.costs import JobLedger
+from relkg.workspace.pipeline import Pipeline
 from relkg.workspace.session import Store, Tx
 
 
@@ -61,66 +57,40 @@ def extract(store: Store, document: str, job: str) -> None:
             return
         config, states = tx.config, documents.passage_states(tx.db, document)
     options = EngineOptions.model_validate_json(row["options"])
-    pipeline = Pipeline(text, config, options, title=text.title or row["name"])
-    for outcomes in pipeline.run([text.passages[state["number"]] for state in states if state["status"] != "done"]):
-        with store.write() as tx:
-            if not _wanted(tx, document, job):
-                return
-            _save(tx, document, text, outcomes, pipeline.engine.provenance)
+    pipeline = Pipeline(text, config, options, text.title or row["name"], JobLedger(store, document, job, options))
+    try:
+        for outcomes in pipeline.run([text.passages[state["number"]] for state in states if state["status"] != "done"]):
+            with store.write() as tx:
+                if not _wanted(tx, document, job):
+                    return
+                saving.save(tx, document, text, outcomes, pipeline.engine.provenance)
+    except ServerError as error:
+        _stop_run(store, job, options.run, error)
     with store.write() as tx:
-        if _wanted(tx, document, job):
-            note = unread_pages_note(text.unread_pages) or None
-            documents.change(tx.db, document, status="partial" if note else "done", error=note, job=None)
+        if row := _wanted(tx, document, job):
+            _finish(tx, row)
+
+
+def _stop_run(store: Store, job: str, run: str, error: ServerError) -> None:
+    """A pause lets other documents commit what they have paid for. Any other fault would meet them all."""
+    paused = isinstance(error, PausedError)
+    with store.write() as tx:
+        for row in documents.listed(tx.db, active=True):
+            if row["job"] == job or (not paused and run and row["run"] == run):
+                library.stop(tx, row, str(error), paused=paused)
+
+
+def _finish(tx: Tx, row: dict[str, Any]) -> None:
+    left = [state for state in documents.passage_states(tx.db, row["id"]) if state["status"] != "done"]
+    if left:
+        cause = next((state["error"] for state in left if state["error"]), "Retry to finish it.")
+        library.stop(tx, row, f"{len(left)} of {row['passages']} passages were not read. {cause}")
+    else:
+        note = unread_pages_note(row["unread_pages"]) or None
+        documents.change(tx.db, row["id"], status="partial" if note else "done", error=note, job=None)
 
 
 def fail(store: Store, document: str, job: str, error: str) -> None:
     with store.write() as tx:
         if row := _wanted(tx, document, job):
             library.stop(tx, row, error)
-
-
-def _save(tx: Tx, document: str, text: DocumentText, outcomes: Sequence[Outcome], made_by: Provenance) -> None:
-    """Put these passages' assertions in the place of those of any earlier reading."""
-    numbers, at = [outcome.passage.index for outcome in outcomes], now()
-    fresh: dict[str, dict[str, Any]] = {}
-    for outcome in outcomes:
-        for gated in outcome.gated:
-            row = assertions.row_of(document, gated, text, made_by, at)
-            row["passage"] = outcome.passage.index
-            fresh[row["id"]] = min(fresh.get(row["id"], row), row, key=_precedence)
-    stale = {
-        r["id"]: r for r in assertions.of_document(tx.db, document, numbers) if r["engine"] not in assertions.GIVEN
-    }
-    done = {state["number"] for state in documents.passage_states(tx.db, document) if state["status"] == "done"}
-    for twin in assertions.by_id(tx.db, fresh.keys() - stale.keys()):
-        current = twin["engine"] in assertions.GIVEN or twin["passage"] in done
-        if current and _precedence(twin) <= _precedence(fresh[twin["id"]]):
-            del fresh[twin["id"]]
-        else:
-            stale[twin["id"]] = twin
-    assertions.drop(tx.db, stale)
-    assertions.add(tx.db, list(fresh.values()))
-    documents.mark_passages(tx.db, document, numbers, "done")
-    changed = [assertions.claim_of(row) for row in (*stale.values(), *fresh.values())]
-    consolidate.update(tx, changed + _limit_associated(tx, document))
-    consolidate.recount(tx, document)
-
-
-def _precedence(row: dict[str, Any]) -> tuple[bool, int]:
-    """Of equal assertions, one that passed the gate is stored, and of those the first."""
-    return row["set_aside"] not in (None, OVER_SHARE), row["passage"] or 0
-
-
-def _limit_associated(tx: Tx, document: str) -> list[Claim]:
-    """Apply the gate's limit on ASSOCIATED_WITH to the document so far. Gives the assertions that it moved."""
-    loose, typed = assertions.subject_to_share(tx.db, document)
-    # Ties break by fingerprint, as in `relkg extract`: an id depends on the document's name.
-    by_print = {
-        fingerprint(pair_of(c.subject_key, c.object_key), c.relation_type, c.is_negated, c.evidence): c for c in loose
-    }
-    ranked = ((key, claim.type_confidence) for key, claim in by_print.items())
-    excess = {by_print[key].id for key in over_share(ranked, typed, tx.config.thresholds)}
-    moved = [claim for claim in loose if (claim.id in excess) != bool(claim.set_aside)]
-    assertions.set_aside(tx.db, (claim.id for claim in moved if claim.id in excess), OVER_SHARE)
-    assertions.set_aside(tx.db, (claim.id for claim in moved if claim.id not in excess), None)
-    return moved

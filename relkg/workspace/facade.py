@@ -14,7 +14,19 @@ from relkg.errors import RelkgError
 from relkg.exchange.lines import AssertionRecord, read_records
 from relkg.settings import default_database, default_reviewer
 from relkg.store.views import Filter
-from relkg.workspace import consolidate, export, imports, ingest, library, pipeline, relations, review
+from relkg.workspace import (
+    configuring,
+    consolidate,
+    export,
+    imports,
+    ingest,
+    library,
+    pipeline,
+    proposals,
+    queues,
+    relations,
+    review,
+)
 from relkg.workspace.session import Store
 
 
@@ -62,10 +74,12 @@ class Workspace:
         maturities = (relations.known_maturity(maturity),) if maturity else ()
         return relations.stream(self._store, Filter(maturities=maturities))
 
-    def queue(self, name: str, limit: int | None = None) -> list[Relation]:
+    def queue(self, name: str, limit: int | None = None) -> Sequence[Relation | proposals.Proposal]:
         """A review queue, with the items most worth deciding first."""
+        if name == "proposals":
+            return proposals.best_first(self._store, Filter(), limit)
         if name not in QUEUES:
-            raise RelkgError(f"There is no queue '{name}'; choose from {', '.join(QUEUES)}.")
+            raise RelkgError(f"There is no queue '{name}'; choose from {', '.join(QUEUES)}, proposals.")
         return relations.best_first(self._store, Filter(queue=name), limit)
 
     def decide(
@@ -77,9 +91,9 @@ class Workspace:
         scope: str | None = None,
         note: str = "",
     ) -> None:
-        """Accept, reject, deny, end, reverse or retype a relation."""
+        """Accept, reject, deny, end, reverse or retype a relation; accept or dismiss a proposal."""
         choice = review.Choice(id, action, relation_type, scope=scope)
-        review.decide(self._store, [choice], review.Author(self._reviewer, note))
+        queues.decide(self._store, [choice], review.Author(self._reviewer, note))
 
     def undo(self) -> None:
         """Take back the last decision that still stands."""
@@ -99,4 +113,4 @@ class Workspace:
         return relations.stats(self._store)
 
     def _options(self) -> EngineOptions:
-        return pipeline.options_for(self._store.config(), self._engine)
+        return configuring.options_for(self._store.config(), engine=self._engine)

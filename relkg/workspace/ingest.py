@@ -56,13 +56,27 @@ def gather(paths: Iterable[str | Path], report: IngestReport) -> dict[str, Path]
 def ingest(
     store: Store, paths: Iterable[str | Path], options: EngineOptions, progress: Progress | None = None
 ) -> IngestReport:
-    report, names = IngestReport(), set()
-    found = gather(paths, report)
+    report = IngestReport()
+    return ingest_files(store, gather(paths, report), options, report, progress)
+
+
+def ingest_files(
+    store: Store,
+    found: dict[str, Path],
+    options: EngineOptions,
+    report: IngestReport,
+    progress: Progress | None = None,
+    *,
+    reread: bool = False,
+) -> IngestReport:
+    names = set()
     known = {document.name for document in library.named(store, found)}
     # New versions go first, or a copy of an old version would be skipped as a duplicate of what is then replaced.
     for name in sorted(found, key=lambda name: name not in known):
         added = library.add_path(store, name, found[name], options)
         names.add(added.name)
+        if reread and added.outcome in ("unchanged", "resumed"):
+            library.retry(store, name, options, everything=True)
         if added.outcome == "duplicate":
             report.notes.append(f"Skipped {name}: it has the same bytes as {added.name}.")
     return finish(store, names, progress, report)

@@ -37,6 +37,13 @@ def text_of(store: Store, name: str) -> DocumentText | None:
         return documents.text(tx.db, library.find(tx, name)["id"])
 
 
+def passage_notes(store: Store, name: str, number: int) -> tuple[str | None, str | None]:
+    """Why the passage failed, and what reflexion found in it."""
+    with store.read() as tx:
+        state = documents.passage_states(tx.db, library.find(tx, name)["id"])[number]
+    return state["error"], state["log"]
+
+
 def findings(store: Store, name: str) -> list[Finding]:
     with store.read() as tx:
         claims = assertions.claims_by(tx.db, "document_id", [library.find(tx, name)["id"]])

@@ -40,6 +40,10 @@ class Document:
     title: str
     date: str | None
     added_at: str
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    """These three count all that the LLM engine has used for it."""
 
     @property
     def active(self) -> bool:
@@ -75,6 +79,10 @@ def find(tx: Tx, name: str) -> dict[str, Any]:
     return row
 
 
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
 def add(store: Store, name: str, data: bytes, options: EngineOptions) -> Added:
     """Queue a file. The same bytes change nothing, but finish what was left; new bytes are a new version."""
     name = storable(name)
@@ -82,7 +90,7 @@ def add(store: Store, name: str, data: bytes, options: EngineOptions) -> Added:
         check_size(len(data))
     except RelkgError as error:
         return refuse(store, name, str(error))
-    sha256, document = hashlib.sha256(data).hexdigest(), document_id(name)
+    sha256, document = checksum(data), document_id(name)
     with store.write() as tx:
         known = documents.get(tx.db, document)
         if known and known["sha256"] == sha256:
@@ -126,7 +134,8 @@ def refuse(store: Store, name: str, reason: str) -> Added:
 
 def _queue(tx: Tx, document: str, options: EngineOptions) -> None:
     job = uuid.uuid4().hex
-    documents.change(tx.db, document, status="queued", error=None, job=job, options=options.model_dump_json())
+    run = {"options": options.model_dump_json(), "run": options.run, "run_tokens": 0}
+    documents.change(tx.db, document, status="queued", error=None, job=job, **run)
 
 
 def add_path(store: Store, name: str, path: Path, options: EngineOptions) -> Added:
@@ -167,13 +176,20 @@ def cancel(store: Store, name: str) -> None:
             stop(tx, row, CANCELLED)
 
 
-def stop(tx: Tx, row: dict[str, Any], error: str) -> None:
+def stop(tx: Tx, row: dict[str, Any], error: str, *, paused: bool = False) -> None:
     """End a document's job short. Finished passages stay, and results still on their way are dropped."""
     version = documents.text_version(tx.db, row["id"])
     if version and version != row["sha256"]:
         error += _EARLIER_STAYS
-    status = "partial" if version == row["sha256"] and row["passages_done"] else "failed"
+    status = "partial" if paused or (version == row["sha256"] and row["passages_done"]) else "failed"
     documents.change(tx.db, row["id"], status=status, error=error, job=None)
+
+
+def retryable(store: Store, *, everything: bool = False) -> list[str]:
+    """The documents with a stored file that are unfinished, or all of them."""
+    with store.read() as tx:
+        rows = documents.listed(tx.db)
+    return [row["name"] for row in rows if row["sha256"] and (everything or row["status"] in ("partial", "failed"))]
 
 
 def retry(store: Store, name: str, options: EngineOptions, *, everything: bool = False) -> None:

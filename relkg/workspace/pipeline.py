@@ -1,22 +1,27 @@
-"""Passages through an engine and the gate. Nothing is stored here."""
+"""Passages through an engine, the gate and reflexion. Nothing is stored here."""
 
 from __future__ import annotations
 
-import os
+import threading
+import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 
+from relkg.domain import proposals
 from relkg.domain.config import Config, EngineOptions
 from relkg.domain.gate import Gate, Gated, once_each, over_share
-from relkg.domain.records import Assertion, Term
+from relkg.domain.names import name_key
+from relkg.domain.records import Assertion, Extraction, Term
 from relkg.domain.schema import FALLBACK
 from relkg.domain.text import DocumentText, Passage
-from relkg.engines.protocol import Brief, Engine
-from relkg.errors import RelkgError
+from relkg.engines import make_engine
+from relkg.engines.protocol import Brief, Ledger
+from relkg.errors import PassageError, RelkgError
 from relkg.reading import read_text
-from relkg.store.sql import batches
 
-_BATCH = 16
+_COMMIT_SECONDS = 1.5
+_FAILURES_IN_A_ROW = 10
 
 
 @dataclass
@@ -25,41 +30,122 @@ class Outcome:
 
     passage: Passage
     gated: list[Gated] = field(default_factory=list)
-
-
-def options_for(config: Config, engine: str | None = None) -> EngineOptions:
-    """The workspace's options, overridden by the environment, and that by the caller."""
-    engine = engine or os.environ.get("RELKG_ENGINE") or config.options.engine
-    if engine not in ("embedded", "llm"):
-        raise RelkgError(f"There is no engine '{engine}'; choose embedded or llm.")
-    return config.options.model_copy(update={"engine": engine})
+    proposals: list[proposals.Draft] = field(default_factory=list)
+    log: list[str] = field(default_factory=list)
+    error: str | None = None
 
 
 class Pipeline:
-    def __init__(self, document: DocumentText, config: Config, options: EngineOptions, title: str = "") -> None:
-        from relkg.engines.embedded.engine import EmbeddedEngine
-
-        self.engine: Engine = EmbeddedEngine(Brief(document, config.types, config.glossary, options.glossary_only))
+    def __init__(
+        self,
+        document: DocumentText,
+        config: Config,
+        options: EngineOptions,
+        title: str = "",
+        ledger: Ledger | None = None,
+    ) -> None:
+        brief = Brief(document, config.types, config.glossary, options.glossary_only, title)
+        self.engine = make_engine(brief, options, ledger or Ledger())
         self._gate = Gate(config.types, config.thresholds, config.glossary, document, title)
-        self._document = document
+        self._document, self._reflexion = document, options.reflexion
+        self._listed = {name_key(name) for term in config.glossary for name in (term.name, *term.aliases)}
 
     def run(self, passages: Sequence[Passage]) -> Iterator[list[Outcome]]:
-        """Outcomes, a few at a time, as they are ready."""
-        for batch in batches(passages, _BATCH):
-            found = zip(batch, self.engine.extract(batch), strict=True)
-            yield [Outcome(p, self._gate.admit(extraction, (p.start, p.end))) for p, extraction in found]
+        """Outcomes, a few at a time, as they are ready. What is finished is given before any error is raised."""
+        if self.engine.concurrency:
+            yield from ([outcome] for outcome in self._run_together(passages))
+            return
+        ready, since = [], time.monotonic()
+        for passage in passages:
+            ready.append(self._process(passage))
+            if time.monotonic() - since > _COMMIT_SECONDS or passage is passages[-1]:
+                yield ready
+                ready, since = [], time.monotonic()
+
+    def _run_together(self, passages: Sequence[Passage]) -> Iterator[Outcome]:
+        halt, failures = threading.Event(), 0
+        stopped_by: RelkgError | None = None
+
+        def process(passage: Passage) -> Outcome | RelkgError | None:
+            try:
+                return None if halt.is_set() else self._process(passage)
+            except RelkgError as error:
+                halt.set()
+                return error
+
+        pool = ThreadPoolExecutor(self.engine.concurrency)
+        try:
+            for future in as_completed([pool.submit(process, passage) for passage in passages]):
+                if isinstance(result := future.result(), RelkgError):
+                    stopped_by = stopped_by or result
+                elif result:
+                    yield result
+                    failures = failures + 1 if result.error else 0
+                    if failures >= _FAILURES_IN_A_ROW:
+                        halt.set()  # Nothing works, so spend no more on it.
+        finally:
+            halt.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+        if stopped_by:
+            raise stopped_by
+
+    def _process(self, passage: Passage) -> Outcome:
+        try:
+            outcome = Outcome(passage, self._admit(self.engine.extract(passage), passage))
+            if self._reflexion:
+                self._reflect(outcome)
+            return outcome
+        except PassageError as error:
+            # Unchecked assertions are not kept either: one of them could become an edge.
+            return Outcome(passage, error=str(error))
+
+    def _admit(self, extraction: Extraction, passage: Passage) -> list[Gated]:
+        lead_in = self._document.lead_in_of(passage)
+        return once_each(self._gate.admit(extraction, (lead_in.start if lead_in else passage.start, passage.end)))
+
+    def _reflect(self, outcome: Outcome) -> None:
+        kept = [item for item in outcome.gated if not item.set_aside]
+        reflection = self.engine.reflect(outcome.passage, [item.assertion for item in kept])
+        # A fact that comes back with another quote would escape the doubt cast on it.
+        known = {_claim(item.assertion) for item in kept}
+        added = [g for g in self._admit(reflection.added, outcome.passage) if _claim(g.assertion) not in known]
+        outcome.gated += added
+        kept += [item for item in added if not item.set_aside]
+        outcome.proposals, outcome.log = proposals.drafts(reflection.findings, kept, self._gate.schema, self._listed)
+        outcome.log += [f"Missed: {hint}" for hint in reflection.missed]
+        for item in added:
+            verb = "Set aside" if item.set_aside else "Added"
+            outcome.log.append(
+                f"{verb} '{item.assertion.subject} {item.assertion.relation_type} {item.assertion.object}'."
+            )
+
+
+def _claim(assertion: Assertion) -> tuple[str, str, str, bool]:
+    return name_key(assertion.subject), assertion.relation_type, name_key(assertion.object), assertion.is_negated
 
 
 def extract(
-    text: str, config: Config, options: EngineOptions, concepts: Sequence[str] | None = None
+    text: str,
+    config: Config,
+    options: EngineOptions,
+    concepts: Sequence[str] | None = None,
+    ledger: Ledger | None = None,
 ) -> list[Assertion]:
-    """What ingesting this text would keep. `concepts` is the whole catalogue, and counts as a glossary."""
+    """What ingesting this text would keep, less what reflexion proposes to remove.
+
+    `concepts` is the whole catalogue, and counts as a glossary.
+    """
     if concepts is not None:
         config = config.model_copy(update={"glossary": tuple(map(Term, concepts))})
         options = options.model_copy(update={"glossary_only": True})
     document = read_text(text)
-    outcomes = [outcome for ready in Pipeline(document, config, options).run(document.passages) for outcome in ready]
+    batches = Pipeline(document, config, options, ledger=ledger).run(document.passages)
+    outcomes = sorted((outcome for ready in batches for outcome in ready), key=lambda each: each.passage.index)
+    for outcome in outcomes:
+        if outcome.error:
+            raise PassageError(outcome.error)
     passed = [item for item in once_each(g for outcome in outcomes for g in outcome.gated) if not item.set_aside]
     loose = [(g.fingerprint, g.assertion.type_confidence) for g in passed if g.assertion.relation_type == FALLBACK]
-    excess = over_share(loose, len(passed) - len(loose), config.thresholds)
-    return [item.assertion for item in passed if item.fingerprint not in excess]
+    dropped = over_share(loose, len(passed) - len(loose), config.thresholds)
+    dropped.update(*(draft.concerns for o in outcomes for draft in o.proposals if draft.kind in proposals.REMOVALS))
+    return [item.assertion for item in passed if item.fingerprint not in dropped]

@@ -108,7 +108,16 @@ def count(store: Store, where: Filter) -> int:
 
 def queue_counts(store: Store) -> dict[str, int]:
     with store.read() as tx:
-        return dict.fromkeys(QUEUES, 0) | views.count_by(tx.db, "queue")
+        return _queue_counts(tx)
+
+
+def _queue_counts(tx: Tx) -> dict[str, int]:
+    return dict.fromkeys(QUEUES, 0) | views.count_by(tx.db, "queue") | {"proposals": views.count_proposals(tx.db)}
+
+
+def waiting(store: Store) -> int:
+    """How many relations are in a queue."""
+    return sum(count for name, count in queue_counts(store).items() if name in QUEUES)
 
 
 def known_maturity(name: str) -> str:
@@ -121,7 +130,7 @@ def stats(store: Store) -> dict[str, Any]:
     with store.read() as tx:
         totals = views.totals(tx.db)
         maturities = dict.fromkeys(MATURITIES, 0) | views.count_by(tx.db, "maturity")
-        queues = dict.fromkeys(QUEUES, 0) | views.count_by(tx.db, "queue")
+        queues = _queue_counts(tx)
         types = views.count_by(tx.db, "relation_type")
     kept, loose, aside = totals["assertions"], totals.pop("associated"), totals["set_aside"]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from relkg.domain.claims import Triple
+from relkg.domain.claims import Claim, Triple
 from relkg.domain.decisions import Act, Entry, Undo, Verdict, standing
 from relkg.domain.gate import MAX_NAME
 from relkg.domain.maturity import Case
@@ -113,13 +113,14 @@ def seeing(verdict: Verdict, case: Case) -> Verdict:
 
 def _variants(tx: Tx, shown: Triple, case: Case) -> tuple[Triple, ...]:
     """The relation, then the same under each pair of keys that its assertions use."""
-    others = set()
-    for claim in case.claims:
-        spelled = {tx.rulings.root(key): key for key in (claim.subject_key, claim.object_key)}
-        others.add(
-            Triple(spelled.get(shown.subject, shown.subject), shown.type, spelled.get(shown.object, shown.object))
-        )
+    others = {in_own_keys(tx, shown, claim) for claim in case.claims}
     return (shown, *sorted(others - {shown}))
+
+
+def in_own_keys(tx: Tx, triple: Triple, claim: Claim) -> Triple:
+    """The triple under the keys by which this assertion names its concepts."""
+    own = {tx.rulings.root(key): key for key in (claim.subject_key, claim.object_key)}
+    return Triple(own.get(triple.subject, triple.subject), triple.type, own.get(triple.object, triple.object))
 
 
 def _redirected(tx: Tx, choice: Choice, verdict: Verdict) -> Verdict:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.names import name_key
-from relkg.domain.records import Assertion, Concept, Extraction, Provenance
+from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Reflection
 from relkg.domain.text import Passage
 from relkg.engines.embedded.candidates import Candidate
 from relkg.engines.embedded.concept_types import concept_type
@@ -25,6 +25,7 @@ PLAIN, TWO_WAY, ALTERNATIVE = 0.9, 0.8, 0.7
 
 class EmbeddedEngine:
     provenance = Provenance("embedded", f"{MODEL} {SERIES}", "1")
+    concurrency = 0
 
     def __init__(self, brief: Brief) -> None:
         if brief.document.language != "en":
@@ -35,14 +36,14 @@ class EmbeddedEngine:
         self._brief = brief
         self._finder = Finder(brief)
 
-    def extract(self, passages: Sequence[Passage]) -> list[Extraction]:
-        return [self._extract(passage) for passage in passages]
+    def reflect(self, passage: Passage, kept: Sequence[Assertion]) -> Reflection:
+        return Reflection()
 
     @cached_property
     def _long_forms(self) -> dict[str, str]:
         return {name_key(short): long for short, long in find_acronyms(self._brief.document.text)}
 
-    def _extract(self, passage: Passage) -> Extraction:
+    def extract(self, passage: Passage) -> Extraction:
         concepts: dict[str, Concept] = {}
         assertions: dict[tuple[object, ...], Assertion] = {}
         for unit, candidate in self._finder.candidates(passage):

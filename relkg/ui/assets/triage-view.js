@@ -123,7 +123,7 @@ function cardView(triage, card) {
     el("header", {}, el("h2", {}, parts(card.claim)),
       el("p.why", {}, badge, " ", card.why, card.verdict && el("span.tag", {}, `your verdict: ${card.verdict}`))),
     // The panel comes before the verdicts, so that its keys win.
-    el("div.body", {}, panel, !panel && readings.length > 0 && el("div.readings", {}, readings), scope, !covered && evidence(triage, card)),
+    el("div.body", {}, panel, card.effect && el("p.rk-notice.rk-info", {}, card.effect), !panel && readings.length > 0 && el("div.readings", {}, readings), scope, !covered && evidence(triage, card)),
     verdictBar(triage, card));
   node.dataset.id = card.id;
   return node;

@@ -9,11 +9,11 @@ import streamlit as st
 from relkg.domain.names import digest, storable
 from relkg.reading import MAX_BYTES, MAX_PAGES
 from relkg.ui import shell
-from relkg.ui.text import notice, plural
-from relkg.workspace import library, pipeline
+from relkg.ui.text import muted, notice, plural
+from relkg.workspace import configuring, costs, library
 from relkg.workspace.session import Store
 
-Upload = tuple[str, bytes]
+Upload = tuple[str, bytes | None]
 
 
 def controls(store: Store) -> None:
@@ -46,21 +46,63 @@ def controls(store: Store) -> None:
             notice("There is no text; paste some into the box.", "warning")
 
 
-def submit(store: Store, uploads: Sequence[Upload]) -> None:
-    options, seen = pipeline.options_for(store.config()), dict[str, bytes]()
+def submit(store: Store, uploads: Sequence[Upload], *, reread: bool = False) -> None:
+    """Start reading, or first show the estimate where it costs tokens. Bytes of None mean the stored file."""
+    options = configuring.options_for(store.config())
+    st.session_state["upload-turn"] = st.session_state.get("upload-turn", 0) + 1
+    if options.engine == "llm":
+        staged = st.session_state.get("staged", ([], reread))[0]
+        st.session_state["staged"] = ([*(each for each in staged if each[0] not in dict(uploads)), *uploads], reread)
+        st.session_state.pop("estimate", None)
+    else:
+        _start(store, uploads, reread=reread)
+    st.rerun()
+
+
+def confirmation(store: Store) -> None:
+    """The estimate for what is waiting to be started."""
+    if "staged" not in st.session_state:
+        return
+    (uploads, reread), config = st.session_state["staged"], store.config()
+    options = configuring.options_for(config)
+    settings = options.model_dump(exclude={"run"})
+    if st.session_state.get("estimate", [None])[0] != settings:
+        with st.spinner("Estimating…"):
+            st.session_state["estimate"] = settings, costs.estimate(store, uploads, options, reread=reread)
+    with st.container(border=True):
+        st.text(f"{plural(len(uploads), 'document')}. {st.session_state['estimate'][1].in_words(config, options)}")
+        muted(configuring.what_leaves(options))
+        with st.container(horizontal=True):
+            start, discard = st.button("Start", type="primary"), st.button("Discard")
+    if start:
+        _start(store, uploads, reread=reread)
+    if start or discard:
+        del st.session_state["staged"]
+        st.rerun()
+
+
+def _start(store: Store, uploads: Sequence[Upload], *, reread: bool) -> None:
+    options, seen = configuring.options_for(store.config()), dict[str, bytes]()
     for name, data in uploads:
-        if seen.setdefault(name, data) != data:
+        if data is None:
+            library.retry(store, name, options, everything=reread)
+        elif seen.setdefault(name, data) != data:
             shell.flash(f"Two different files are named {name}; upload the folder that holds both.", "error")
-            continue
-        added = library.add(store, name, data, options)
-        if added.outcome == "duplicate":
+        elif (added := library.add(store, name, data, options)).outcome == "duplicate":
             shell.flash(f"Skipped {name}: it has the same bytes as {added.name}.", "info")
         elif added.outcome == "unchanged" and len(uploads) == 1:
             shell.flash(f"{name} has been read already, and has not changed.", "info")
         elif added.outcome == "new version":
             shell.flash(f"{name} replaces its earlier version.", "info")
-    st.session_state["upload-turn"] += 1
-    st.rerun()
+
+
+def again_buttons(store: Store) -> None:
+    with st.container(horizontal=True):
+        unfinished = library.retryable(store)
+        if unfinished and st.button(f"Retry {len(unfinished):,} unfinished", icon=":material/refresh:"):
+            submit(store, [(name, None) for name in unfinished])
+        if st.button("Read all again", help="With the engine and the types now set. Decisions stay."):
+            submit(store, [(name, None) for name in library.retryable(store, everything=True)], reread=True)
 
 
 def sample_button(store: Store) -> None:

@@ -9,7 +9,7 @@ from relkg.domain.text import DocumentText, gist
 from relkg.ui import shell
 from relkg.ui.documents import adding
 from relkg.ui.text import heading, marked, markup, muted, notice, plural
-from relkg.workspace import inspection, library, pipeline
+from relkg.workspace import costs, inspection, library
 from relkg.workspace.inspection import Finding
 from relkg.workspace.library import Document
 from relkg.workspace.session import Store
@@ -30,6 +30,7 @@ def show(store: Store, document: Document) -> None:
             plural(current.pages, "page") if current.pages else None,
             current.title,
             current.date,
+            costs.in_words(costs.used_by([current]), store.config()) if current.calls else None,
         )
         muted(" · ".join(filter(None, facts)))
 
@@ -42,7 +43,7 @@ def show(store: Store, document: Document) -> None:
     text_tab, kept_tab, aside_tab = st.tabs(["Text as read", f"Kept ({len(kept):,})", f"Set aside ({len(aside):,})"])
     with text_tab:
         if text := inspection.text_of(store, document.name):
-            _passage(document, text, kept)
+            _passage(store, document, text, kept)
         else:
             st.caption("No text has been read from this document.")
     with kept_tab:
@@ -52,14 +53,15 @@ def show(store: Store, document: Document) -> None:
 
 
 def _actions(store: Store, document: Document) -> None:
-    options = pipeline.options_for(store.config())
     with st.container(horizontal=True):
         if document.active and st.button("Cancel", icon=":material/stop_circle:"):
             library.cancel(store, document.name)
             st.rerun()
         if document.status in ("failed", "partial") and st.button("Retry", icon=":material/refresh:"):
-            library.retry(store, document.name, options)
-            st.rerun()
+            adding.submit(store, [(document.name, None)])
+        again = "With the engine and the types now set. Decisions stay."
+        if not document.active and document.passages and st.button("Read again", help=again):
+            adding.submit(store, [(document.name, None)], reread=True)
         with st.popover("Replace", icon=":material/upload_file:"):
             turn = st.session_state.setdefault("upload-turn", 0)
             if file := st.file_uploader("The new version, in the same format", key=f"replace-{turn}"):
@@ -77,12 +79,13 @@ def _confirm_removal(store: Store, document: Document) -> None:
     )
     if st.button("Remove for good", type="primary"):
         with shell.explained():
-            library.remove(store, document.name)
+            with st.spinner("Erasing…"):
+                library.remove(store, document.name)
             shell.flash(f"Removed {document.name}.")
             shell.go("documents")
 
 
-def _passage(document: Document, text: DocumentText, kept: list[Finding]) -> None:
+def _passage(store: Store, document: Document, text: DocumentText, kept: list[Finding]) -> None:
     asked = st.query_params.get("passage", "")
     first = min(max(int(asked), 1), len(text.passages)) if asked.isdecimal() else 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -91,6 +94,11 @@ def _passage(document: Document, text: DocumentText, kept: list[Finding]) -> Non
     passage = text.passages[number - 1]
     page = text.page_at(passage.start)
     muted(" · ".join(filter(None, (f"Page {page}" if page else None, text.heading_at(passage.start)))))
+    error, log = inspection.passage_notes(store, document.name, passage.index)
+    if error:
+        notice(error, "error")
+    if log:
+        st.expander("What reflexion found").text(log)
     quotes = (each.evidence for each in kept if each.passage == passage.index)
     spans = [(max(0, (e.start or 0) - passage.start), (e.end or 0) - passage.start, "quote") for e in quotes]
     st.html(f'<div class="rk-text">{markup(marked(text.text[passage.start : passage.end], spans))}</div>')

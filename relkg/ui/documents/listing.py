@@ -5,9 +5,10 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
+from relkg.domain.config import Config
 from relkg.ui import shell
 from relkg.ui.text import notice, plural
-from relkg.workspace import library, relations
+from relkg.workspace import costs, library, relations
 from relkg.workspace.library import Document
 from relkg.workspace.session import Store
 
@@ -24,7 +25,7 @@ def show(store: Store, documents: list[Document]) -> None:
             if watching and not any(document.active for document in current):
                 st.rerun()
             _summary(store, current)
-            _table(current)
+            _table(current, store.config())
 
     live()
 
@@ -51,7 +52,7 @@ def _summary(store: Store, documents: list[Document]) -> None:
         st.caption(f"The table names {len(troubled) - _SHOWN_ERRORS} more problems.")
 
 
-def _table(documents: list[Document]) -> None:
+def _table(documents: list[Document], config: Config) -> None:
     frame = pd.DataFrame(
         {
             "Document": each.name,
@@ -60,11 +61,13 @@ def _table(documents: list[Document]) -> None:
             "Pages": each.pages or None,
             "Kept": each.assertions,
             "Set aside": each.set_aside,
-            "Date": each.date or "",
-            "Problem": each.error or "",
+            "Date": each.date,
+            "Tokens": costs.used_by([each]).tokens or None,
+            "Cost": costs.price(costs.used_by([each]), config) or None,
+            "Problem": each.error,
         }
         for each in documents
-    )
+    ).dropna(axis="columns", how="all")
     event = st.dataframe(
         frame,
         hide_index=True,

@@ -11,6 +11,7 @@ from relkg.domain.palette import MATURITY_LOOKS
 from relkg.domain.relation import Evidence, Relation
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.ui.text import Parts, highlighted
+from relkg.workspace.proposals import Proposal
 
 Card = dict[str, Any]
 
@@ -142,3 +143,27 @@ def _statistics(relation: Relation) -> list[tuple[str, str]]:
         ("Concept types", f"{relation.subject_type}, {relation.object_type}"),
         ("Id", relation.id),
     ]
+
+
+_PROPOSALS = {
+    "remove_concept": "Remove this concept",
+    "remove_fact": "Strike this assertion",
+    "reclassify_concept": "Change the concept's type",
+    "correct_fact": "Correct this assertion",
+}
+
+
+def of_proposal(proposal: Proposal) -> Card:
+    return {
+        "id": proposal.id,
+        "saw": 0,
+        "badge": {"word": f"Proposal: {_PROPOSALS[proposal.kind].lower()}", "colour": "var(--st-primary-color)"},
+        "claim": [(proposal.before, "before"), *([(" → ", ""), (proposal.after, "after")] if proposal.after else [])],
+        "why": proposal.reason,
+        "effect": proposal.effect,
+        "columns": [column("Quotes", proposal.evidence)],
+        "verdicts": [
+            verdict("a", _PROPOSALS[proposal.kind], "accept"),
+            {**verdict("d", "Dismiss the proposal", "dismiss"), "also": "r"},
+        ],
+    }

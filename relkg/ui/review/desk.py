@@ -16,7 +16,7 @@ from relkg.domain.schema import FALLBACK, Schema
 from relkg.errors import RelkgError
 from relkg.ui.review.cards import Card
 from relkg.ui.text import asset
-from relkg.workspace import inspection, review
+from relkg.workspace import inspection, queues, review
 from relkg.workspace.review import Author, Choice
 from relkg.workspace.session import Store
 
@@ -70,7 +70,7 @@ class Desk:
                 # After "back", the decision that stands may be this reviewer's own.
                 saw = self._batches.get(event.get("after", 0), event["saw"])
                 details = {name: event.get(name) for name in ("relation_type", "subject", "object", "scope")}
-                return review.decide(self.store, [Choice(event["id"], action, saw=saw, **details)], by)
+                return queues.decide(self.store, [Choice(event["id"], action, saw=saw, **details)], by)
         return None
 
     def state(self) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from relkg.reading import read_document, read_text
 def extract(text, custom="", **options):
     document = read_document("note.md", text.encode()) if "\n" in text else read_text(text)
     engine = EmbeddedEngine(Brief(document, load_schema(custom), **options))
-    found = engine.extract(document.passages)
+    found = [engine.extract(passage) for passage in document.passages]
     for extraction in found:
         for claim in extraction.assertions:
             assert claim.evidence == document.text[claim.start : claim.end]
@@ -218,6 +218,6 @@ def test_batches_and_threads_do_not_change_the_result():
     document = read_text("\n\n".join(f"Zeta{n} is a very fast message broker. It requires Alpha." for n in range(200)))
     brief = Brief(document, load_schema())
     with ThreadPoolExecutor(3) as pool:
-        apart = list(pool.map(lambda passage: EmbeddedEngine(brief).extract([passage])[0], document.passages))
+        apart = list(pool.map(lambda passage: EmbeddedEngine(brief).extract(passage), document.passages))
     assert len(apart) > 1
-    assert apart == EmbeddedEngine(brief).extract(document.passages)
+    assert apart == list(map(EmbeddedEngine(brief).extract, document.passages))

@@ -44,6 +44,11 @@ def upgrade() -> None:
         sa.Column("error", sa.String(), nullable=True),
         sa.Column("job", sa.String(), nullable=True),
         sa.Column("options", sa.String(), nullable=False),
+        sa.Column("run", sa.String(), nullable=False),
+        sa.Column("run_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("prompt_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("completion_tokens", sa.BigInteger(), nullable=False),
         sa.Column("added_at", sa.String(), nullable=False),
         sa.Column("title", sa.String(), nullable=False),
         sa.Column("date", sa.String(), nullable=True),
@@ -58,6 +63,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
     )
+    op.create_index("ix_documents_run", "documents", ["run"])
     op.create_index("ix_documents_sha256", "documents", ["sha256"])
     op.create_index("ix_documents_status", "documents", ["status"])
     op.create_table(
@@ -115,7 +121,7 @@ def upgrade() -> None:
     op.create_table(
         "relkg_state",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("rulings_token", sa.String(), nullable=False),
         sa.Column("config", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
@@ -184,8 +190,17 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("error", sa.String(), nullable=True),
+        sa.Column("log", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("document_id", "number"),
+    )
+    op.create_table(
+        "replies",
+        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("content", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("document_id", "key"),
     )
     op.create_table(
         "texts",

@@ -1,0 +1,68 @@
+"""Reading a glossary: a table with the columns name, aliases and type."""
+
+from __future__ import annotations
+
+import re
+from importlib import import_module
+
+from relkg.domain.gate import MAX_NAME
+from relkg.domain.names import fold, name_key, storable
+from relkg.domain.records import DEFAULT_CONCEPT_TYPE, Term
+from relkg.domain.schema import Schema
+from relkg.errors import RelkgError
+from relkg.reading.formats import check_content, damaged
+
+_READERS = {"csv": "delimited", "tsv": "delimited", "xlsx": "xlsx"}
+_HEADERS = {
+    "name": ("name", "names", "term", "terms", "concept"),
+    "aliases": ("aliases", "alias", "synonyms", "synonym"),
+    "type": ("type", "concept type"),
+}
+
+
+def read_glossary(file_name: str, data: bytes, schema: Schema) -> tuple[Term, ...]:
+    rows = [[" ".join(storable(cell).replace("\n", ";").split()) for cell in row] for row in _cells(file_name, data)]
+    headers = [at for at, row in enumerate(rows[:20]) if any(fold(cell) in _HEADERS["name"] for cell in row)]
+    if not headers:
+        raise RelkgError("The glossary has no column 'name'; give it the header name, aliases, type.")
+    columns = {
+        field: at for at, cell in enumerate(rows[headers[0]]) for field in _HEADERS if fold(cell) in _HEADERS[field]
+    }
+    types = {fold(kind): kind for kind in schema.concepts} | {"": DEFAULT_CONCEPT_TYPE}
+    types.setdefault("organization", "Organisation")
+    terms: dict[str, Term] = {}
+    owners: dict[str, str] = {}
+    for number, row in enumerate(rows[headers[0] + 1 :], headers[0] + 2):
+        name, aliases, kind = (row[columns[f]] if columns.get(f, len(row)) < len(row) else "" for f in _HEADERS)
+        if not name or row == rows[headers[0]]:
+            continue
+        if fold(kind) not in types:
+            raise RelkgError(
+                f"Row {number} has the type '{kind}'; add it to the types, or use {', '.join(schema.concepts)}."
+            )
+        others = [alias.strip() for alias in re.split("[;|]" if re.search("[;|]", aliases) else ",", aliases)]
+        first = terms.get(name_key(name), Term(name, types[fold(kind)]))
+        terms[name_key(name)] = Term(
+            first.name, first.type, tuple(dict.fromkeys(filter(None, (*first.aliases, *others))))
+        )
+        for spelling in filter(None, (name, *others)):
+            if len(spelling) >= MAX_NAME:
+                raise RelkgError(f"Row {number} has a name of {len(spelling)} characters; shorten it.")
+            if (owner := owners.setdefault(name_key(spelling), first.name)) != first.name:
+                raise RelkgError(f"Row {number} has '{spelling}', which names {owner} too; keep it for one of them.")
+    if not terms:
+        raise RelkgError("The glossary has no terms under its header; add some.")
+    return tuple(terms.values())
+
+
+def _cells(file_name: str, data: bytes) -> list[list[str]]:
+    suffix = file_name.rpartition(".")[2].lower()
+    if suffix not in _READERS:
+        raise RelkgError("A glossary is a CSV or an XLSX file; save it as one of those.")
+    try:
+        check_content(f".{suffix}", data)
+        return import_module(f"relkg.reading.{_READERS[suffix]}").cells(data)
+    except RelkgError:
+        raise
+    except Exception as error:  # The parsers raise all kinds of errors on malformed files.
+        raise damaged(f".{suffix}") from error

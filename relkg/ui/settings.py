@@ -1,0 +1,168 @@
+"""The sections of the Settings page."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from relkg.domain.config import Config
+from relkg.domain.thresholds import Thresholds
+from relkg.engines.llm import keys
+from relkg.exchange.glossary import read_glossary
+from relkg.ui import shell
+from relkg.ui.text import notice, plural
+from relkg.workspace import configuring
+from relkg.workspace.session import Store
+
+_ENGINES = {"embedded": "Embedded: English, no key", "llm": "LLM: any language, any OpenAI-compatible server"}
+_PROPOSALS = {
+    "remove_fact": "Striking an assertion",
+    "correct_fact": "Correcting an assertion",
+    "remove_concept": "Removing a concept",
+    "reclassify_concept": "Changing a concept's type",
+}
+_EXAMPLE = """[relations.FUNDS]
+reading = "funds"
+cues = ["fund", "finance"]
+
+[concepts]
+Grant = "A sum of money awarded for a purpose."
+"""
+
+
+def _save(store: Store, message: str = "Saved.", **changes: Any) -> None:
+    with st.spinner("Saving…"):
+        configuring.change(store, **changes)
+    shell.flash(message)
+    st.rerun()
+
+
+def engine(store: Store, config: Config) -> None:
+    fixed = configuring.from_environment()
+    if "base_url" in fixed:
+        fixed["base_url"] = keys.address(fixed["base_url"])
+    now = config.options.model_dump() | fixed
+    if fixed:
+        st.caption(f"Set by the environment: {', '.join(configuring.VARIABLES[name] for name in fixed)}.")
+    kind = st.radio(
+        "Engine",
+        list(_ENGINES),
+        int(now["engine"] == "llm"),
+        _ENGINES.__getitem__,
+        horizontal=True,
+        disabled="engine" in fixed,
+    )
+    chosen: dict[str, Any] = {"engine": kind}
+    prices, key = {}, ""
+    if kind == "llm":
+        left, middle, right = st.columns(3)
+        chosen["base_url"] = left.text_input(
+            "Server", now["base_url"], placeholder=keys.OPENAI, disabled="base_url" in fixed
+        )
+        chosen["model"] = middle.text_input("Model", now["model"], disabled="model" in fixed).strip()
+        key = _key_field(right, chosen["base_url"])
+        columns = st.columns(6)
+        chosen["concurrency"] = columns[0].number_input("Calls at once", 1, 256, now["concurrency"])
+        chosen["timeout"] = columns[1].number_input("Timeout, seconds", 1, 86400, max(1, round(now["timeout"])))
+        chosen["token_cap"] = columns[2].number_input("Token cap (0: none)", 0, None, now["token_cap"], 100_000)
+        prices["input_price"] = columns[3].number_input("Price of 1M tokens in", 0.0, None, float(config.input_price))
+        prices["output_price"] = columns[4].number_input(
+            "Price of 1M tokens out", 0.0, None, float(config.output_price)
+        )
+        prices["currency"] = columns[5].text_input("Currency", config.currency, max_chars=8)
+    options = config.options.model_copy(update=chosen)
+    notice(configuring.what_leaves(options))
+    chosen["reflexion"] = st.toggle("Reflexion: check each passage for mistakes, and propose changes", now["reflexion"])
+    automatic = st.multiselect(
+        "Accept without review", list(_PROPOSALS), config.auto_accept, _PROPOSALS.__getitem__, placeholder="No proposal"
+    )
+    with st.container(horizontal=True):
+        save, test = st.button("Save", type="primary"), kind == "llm" and st.button("Test connection")
+    if (save or test) and kind == "llm" and not options.model:
+        notice("No model is named; type the name that the server knows it by.", "error")
+    elif test:
+        with st.spinner("Asking the model…"):
+            notice(configuring.test_connection(options, key or None), "ok")
+    elif save:
+        if key:
+            keys.save(options.base_url, key)
+        own = {name: value for name, value in chosen.items() if name not in fixed}
+        _save(store, options=own, auto_accept=automatic, **prices)
+
+
+def _key_field(column: Any, url: str) -> str:
+    hint = "Saved for this server" if keys.key_for(url) else "None; a local server needs none"
+    if from_environment := bool(keys.from_environment(url)):
+        hint = "From OPENAI_API_KEY"
+    told = "It is kept in a file that only this user can read, and sent only to this address."
+    # Each address has its own field, so that a key typed for one is not left there for the next.
+    typed = column.text_input(
+        "API key",
+        type="password",
+        placeholder=hint,
+        help=told,
+        key=f"key-{keys.address(url)}",
+        disabled=from_environment,
+    )
+    if not from_environment and keys.key_for(url) and column.button("Forget the key", type="tertiary"):
+        keys.save(url, "")
+        st.rerun()
+    return typed.strip()
+
+
+def thresholds(store: Store, config: Config) -> None:
+    st.caption(
+        "Saving weighs every relation again. The first two are the gate's, and apply to what is read from then on."
+    )
+    with st.form("thresholds", border=False):
+        values, fields = {}, list(Thresholds.model_fields.items())
+        for at, (name, field) in enumerate(fields):
+            if at % 3 == 0:
+                columns = st.columns(3, vertical_alignment="bottom")
+            value = getattr(config.thresholds, name)
+            limits: tuple = (1, None, value, 1) if name == "min_sources" else (0.0, 1.0, float(value), 0.05)
+            values[name] = columns[at % 3].number_input(str(field.description), *limits, key=f"{name}-{value}")
+        with st.container(horizontal=True):
+            if st.form_submit_button("Save the thresholds", type="primary"):
+                _save(store, thresholds=values)
+            if st.form_submit_button("Restore the defaults"):
+                _save(store, thresholds=Thresholds().model_dump())
+
+
+def types(store: Store, config: Config) -> None:
+    shown, own = st.columns([3, 2])
+    relations = (
+        {"Relation type": kind.name, "Reads": f"A {kind.reading} B", "Cues": ", ".join(kind.cues)}
+        for kind in config.types.relations.values()
+    )
+    shown.dataframe(pd.DataFrame(relations), hide_index=True)
+    shown.dataframe(
+        pd.DataFrame(config.types.concepts.items(), columns=["Concept type", "Definition"]), hide_index=True
+    )
+    with own.form("types", border=False):
+        source = st.text_area("Your own types, in TOML", config.custom_types, height=260, placeholder=_EXAMPLE)
+        st.caption(
+            "A type may also have `reverse_cues`, `meaning`, `denial`, `symmetric`, `one_way`, `opposite` and `exclusive`."
+        )
+        if st.form_submit_button("Save the types", type="primary"):
+            _save(store, "Saved. Read documents again to look for new types in them.", custom_types=source)
+
+
+def glossary(store: Store, config: Config) -> None:
+    st.caption("A CSV or XLSX file with the columns name, aliases (separated by semicolons) and type.")
+    file = st.file_uploader("Glossary", type=["csv", "tsv", "xlsx"], label_visibility="collapsed")
+    if file and (terms := read_glossary(file.name, file.getvalue(), config.types)) != config.glossary:
+        label = f"{'Replace the glossary with' if config.glossary else 'Use'} these {plural(len(terms), 'term')}"
+        if st.button(label, type="primary"):
+            _save(store, "Saved. Aliases pool at once; read documents again to look for the terms.", glossary=terms)
+    if not config.glossary:
+        return
+    only = st.toggle("Glossary only: relate no other concepts", config.options.glossary_only)
+    if only != config.options.glossary_only:
+        _save(store, options={"glossary_only": only})
+    rows = ((term.name, "; ".join(term.aliases), term.type) for term in config.glossary)
+    st.dataframe(pd.DataFrame(rows, columns=["name", "aliases", "type"]), hide_index=True)
+    if st.button("Remove the glossary"):
+        _save(store, glossary=(), options={"glossary_only": False})
