@@ -43,7 +43,7 @@ def engine(store: Store, config: Config) -> None:
     fixed = configuring.from_environment()
     if "base_url" in fixed:
         fixed["base_url"] = keys.address(fixed["base_url"])
-    now = config.options.model_dump() | fixed
+    now: dict[str, Any] = config.options.model_dump() | fixed
     if fixed:
         st.caption(f"Set by the environment: {', '.join(configuring.VARIABLES[name] for name in fixed)}.")
     kind = st.radio(
@@ -55,7 +55,8 @@ def engine(store: Store, config: Config) -> None:
         disabled="engine" in fixed,
     )
     chosen: dict[str, Any] = {"engine": kind}
-    prices, key = {}, ""
+    prices: dict[str, Any] = {}
+    key = ""
     if kind == "llm":
         left, middle, right = st.columns(3)
         chosen["base_url"] = left.text_input(
@@ -122,8 +123,10 @@ def thresholds(store: Store, config: Config) -> None:
             if at % 3 == 0:
                 columns = st.columns(3, vertical_alignment="bottom")
             value = getattr(config.thresholds, name)
-            limits: tuple = (1, None, value, 1) if name == "min_sources" else (0.0, 1.0, float(value), 0.05)
-            values[name] = columns[at % 3].number_input(str(field.description), *limits, key=f"{name}-{value}")
+            limits: Any = {"min_value": 0.0, "max_value": 1.0, "step": 0.05, "value": float(value)}
+            if name == "min_sources":
+                limits = {"min_value": 1, "value": value}
+            values[name] = columns[at % 3].number_input(str(field.description), key=f"{name}-{value}", **limits)
         with st.container(horizontal=True):
             if st.form_submit_button("Save the thresholds", type="primary"):
                 _save(store, thresholds=values)
@@ -143,9 +146,7 @@ def types(store: Store, config: Config) -> None:
     )
     with own.form("types", border=False):
         source = st.text_area("Your own types, in TOML", config.custom_types, height=260, placeholder=_EXAMPLE)
-        st.caption(
-            "A type may also have `reverse_cues`, `meaning`, `denial`, `symmetric`, `one_way`, `opposite` and `exclusive`."
-        )
+        st.caption("Also: `reverse_cues`, `meaning`, `denial`, `symmetric`, `one_way`, `opposite`, `exclusive`.")
         if st.form_submit_button("Save the types", type="primary"):
             _save(store, "Saved. Read documents again to look for new types in them.", custom_types=source)
 

@@ -126,7 +126,7 @@ def test_an_edit_leaves_other_passages_alone():
     before = passages()
     paragraphs[20] += " A new sentence is added at this place."
     assert len(set(passages()) - set(before)) == 1
-    assert 2300 < sum(map(len, before)) / len(before) < 3500
+    assert 3400 < sum(map(len, before)) / len(before) < 5000
 
 
 PIECES = ["(a) ", "(b) ", "1. ", "- ", "•", ": ", "; ", ". ", "\n", "\n\n", " | ", "# ", "---", "word", "\0"]

@@ -9,7 +9,7 @@ from relkg.domain.decisions import Amendment, ConceptChange
 from relkg.domain.names import document_id, name_key
 from relkg.errors import RelkgError
 from relkg.store import assertions
-from relkg.workspace import extraction, imports, library, review
+from relkg.workspace import imports, library, review, saving
 from tests.support import ANA, act, decide, derived_rows, graph, ingest, load, rebuilt_rows, record
 
 NAMES = ["Kafka", "KAFKA", "Zeta", "Zetas", "CA", "Certificate Authority", "Competent Agency"]
@@ -113,7 +113,7 @@ def test_updates_equal_a_rebuild(store, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_order_of_documents_does_not_matter(store, monkeypatch, seed):
-    for module in (imports, extraction):
+    for module in (imports, saving):
         monkeypatch.setattr(module, "now", lambda: "2030-01-01T00:00:00Z")
     rng, results = random.Random(seed), []
     contents = {name: some_text(rng) if "." in name else list(some_records(rng, name)) for name in DOCUMENTS}
