@@ -24,11 +24,15 @@ def _extracted(file: str, overrides: dict[str, Any], errors: list[str]) -> Itera
     config = stored_config()
     options = configuring.options_for(config, **overrides)
     total = costs.RunningTotal(options.token_cap)
+    stopped: list[ServerError] = []
 
     def result(record: TextRecord) -> dict[str, Any]:
+        if stopped:
+            raise stopped[0]
         try:
             found = pipeline.extract(record.text, config, options, record.concepts, total)
-        except ServerError:
+        except ServerError as error:
+            stopped.append(error)
             raise
         except RelkgError as error:
             errors.append(f"{record.id}: {error}")

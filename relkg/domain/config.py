@@ -31,7 +31,7 @@ class EngineOptions(BaseModel):
 
 
 class Config(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     options: EngineOptions = EngineOptions()
     thresholds: Thresholds = Thresholds()

@@ -23,8 +23,8 @@ KIND_OF_FINDING = {
     "wrong_relation_type": "correct_fact",
     "wrong_direction": "correct_fact",
 }
-KINDS = tuple(dict.fromkeys(KIND_OF_FINDING.values()))
 """In the order in which they are handled."""
+KINDS = tuple(dict.fromkeys(KIND_OF_FINDING.values()))
 REMOVALS = ("remove_concept", "remove_fact")
 DOUBTS = (*REMOVALS, "correct_fact")
 """While one of these is open, the assertions that it questions validate nothing."""
@@ -42,29 +42,42 @@ class Draft:
     change: dict[str, str] = field(default_factory=dict)
     """Any of `concept` (a key), `type` and `reverse`."""
 
+    @property
+    def item(self) -> tuple[str, ...]:
+        """The same for all drafts about one concept, or one fact."""
+        return self.change.get("concept", ""), *self.concerns
+
 
 def drafts(
     findings: Iterable[Finding], kept: Sequence[Gated], schema: Schema, listed: set[str]
 ) -> tuple[list[Draft], list[str]]:
     """The proposals, and a line of log for each finding. `listed` has the keys of the glossary."""
     made: dict[tuple[str, ...], Draft] = {}
-    doomed: set[str] = set()
     log = []
-    for finding in sorted(findings, key=lambda each: KINDS.index(KIND_OF_FINDING[each.code])):
+    for finding in sorted(findings, key=lambda each: list(KIND_OF_FINDING).index(each.code)):
         draft = _draft(finding, kept, schema, listed)
-        if not isinstance(draft, str) and doomed.issuperset(draft.concerns):
-            draft = "its removal is proposed already"
+        if not isinstance(draft, str):
+            draft = _after(made, draft, finding, schema)
         if isinstance(draft, str):
             log.append(f"Ignored {finding.code} on {_name(finding.about)}: {draft}.")
             continue
         log.append(f"Proposed {draft.kind} on {_name(finding.about)} ({finding.code}): {finding.reason}")
-        if draft.kind in REMOVALS:
-            doomed.update(draft.concerns)
-        first = made.setdefault((draft.kind, draft.change.get("concept", ""), *draft.concerns), draft)
+        first = made.setdefault((draft.kind, *draft.item), draft)
         if draft.kind == "correct_fact" and not draft.change.keys() <= first.change.keys():
             first.change |= draft.change  # A wrong type and a wrong direction are one correction.
             first.reason += f" {draft.reason}"
     return list(made.values()), log
+
+
+def _after(made: dict[tuple[str, ...], Draft], draft: Draft, finding: Finding, schema: Schema) -> Draft | str:
+    """The draft, or why those made before it leave it pointless."""
+    if any((kind, *draft.item) in made for kind in REMOVALS):
+        return "its removal is proposed already"
+    if "reverse" in draft.change and isinstance(finding.about, Assertion):
+        retyped = made.get((draft.kind, *draft.item), draft).change
+        if schema.is_symmetric(retyped.get("type", finding.about.relation_type)):
+            return "the type reads the same both ways"
+    return draft
 
 
 def _draft(finding: Finding, kept: Sequence[Gated], schema: Schema, listed: set[str]) -> Draft | str:
@@ -88,9 +101,7 @@ def _draft(finding: Finding, kept: Sequence[Gated], schema: Schema, listed: set[
         if new_type == now:
             return "it names no other type of the schema"
         change["type"] = new_type
-    if finding.code == "wrong_direction" and isinstance(about, Assertion):
-        if schema.is_symmetric(about.relation_type):
-            return "the type reads the same both ways"
+    if finding.code == "wrong_direction":
         change["reverse"] = "yes"
     return Draft(kind, finding.code, finding.reason, concerns, change)
 

@@ -21,20 +21,22 @@ _HEADERS = {
 
 
 def read_glossary(file_name: str, data: bytes, schema: Schema) -> tuple[Term, ...]:
-    rows = [[" ".join(storable(cell).replace("\n", ";").split()) for cell in row] for row in _cells(file_name, data)]
+    rows = [[storable(cell).strip() for cell in row] for row in _cells(file_name, data)]
     headers = [at for at, row in enumerate(rows[:20]) if any(fold(cell) in _HEADERS["name"] for cell in row)]
     if not headers:
         raise RelkgError("The glossary has no column 'name'; give it the header name, aliases, type.")
-    columns = {
-        field: at for at, cell in enumerate(rows[headers[0]]) for field in _HEADERS if fold(cell) in _HEADERS[field]
-    }
+    titles = [fold(cell) for cell in rows[headers[0]]]
+    columns = {field: titles.index(t) for field, known in _HEADERS.items() for t in reversed(known) if t in titles}
     types = {fold(kind): kind for kind in schema.concepts} | {"": DEFAULT_CONCEPT_TYPE}
     types.setdefault("organization", "Organisation")
     terms: dict[str, Term] = {}
     owners: dict[str, str] = {}
     for number, row in enumerate(rows[headers[0] + 1 :], headers[0] + 2):
         name, aliases, kind = (row[columns[f]] if columns.get(f, len(row)) < len(row) else "" for f in _HEADERS)
-        if not name or row == rows[headers[0]]:
+        name, aliases = " ".join(name.split()), " ".join(aliases.replace("\n", ";").split())
+        if not name and aliases:
+            raise RelkgError(f"Row {number} has aliases but no name; give it one.")
+        if not any(map(str.isalnum, name)) or row == rows[headers[0]]:
             continue
         if fold(kind) not in types:
             raise RelkgError(
@@ -42,9 +44,11 @@ def read_glossary(file_name: str, data: bytes, schema: Schema) -> tuple[Term, ..
             )
         others = [alias.strip() for alias in re.split("[;|]" if re.search("[;|]", aliases) else ",", aliases)]
         first = terms.get(name_key(name), Term(name, types[fold(kind)]))
-        terms[name_key(name)] = Term(
-            first.name, first.type, tuple(dict.fromkeys(filter(None, (*first.aliases, *others))))
-        )
+        kinds = {first.type, types[fold(kind)]} - {DEFAULT_CONCEPT_TYPE}
+        if len(kinds) > 1:
+            raise RelkgError(f"Row {number} gives '{name}' a second type; keep one of {' and '.join(sorted(kinds))}.")
+        pooled = tuple(dict.fromkeys(filter(None, (*first.aliases, *others))))
+        terms[name_key(name)] = Term(first.name, min(kinds, default=DEFAULT_CONCEPT_TYPE), pooled)
         for spelling in filter(None, (name, *others)):
             if len(spelling) >= MAX_NAME:
                 raise RelkgError(f"Row {number} has a name of {len(spelling)} characters; shorten it.")

@@ -155,7 +155,7 @@ def glossary(store: Store, config: Config) -> None:
     st.caption("A CSV or XLSX file with the columns name, aliases (separated by semicolons) and type.")
     file = st.file_uploader("Glossary", type=["csv", "tsv", "xlsx"], label_visibility="collapsed")
     if file and (terms := read_glossary(file.name, file.getvalue(), config.types)) != config.glossary:
-        label = f"{'Replace the glossary with' if config.glossary else 'Use'} these {plural(len(terms), 'term')}"
+        label = f"{'Replace the glossary with' if config.glossary else 'Use'} {plural(len(terms), 'term')}"
         if st.button(label, type="primary"):
             _save(store, "Saved. Aliases pool at once; read documents again to look for the terms.", glossary=terms)
     if not config.glossary:

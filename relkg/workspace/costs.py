@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 from relkg.domain.config import Config, EngineOptions
 from relkg.domain.names import document_id
-from relkg.domain.text import DocumentText
+from relkg.domain.text import DocumentText, Passage
 from relkg.engines.protocol import Brief, Ledger, Usage
 from relkg.errors import PausedError, RelkgError
 from relkg.reading.isolated import read_in_isolation
 from relkg.store import documents, replies
 from relkg.workspace import library
+from relkg.workspace.pipeline import Pipeline
 from relkg.workspace.session import Store
 
 
@@ -50,6 +51,16 @@ class JobLedger(Ledger):
                 raise RelkgError(library.CANCELLED)
             if self._options.token_cap:
                 _check_cap(replies.tokens_of_run(db, self._options.run), self._options.token_cap)
+
+
+class _CacheOnly(JobLedger):
+    """Allows no call, and changes nothing."""
+
+    def remember(self, key: str, content: str) -> None:
+        pass
+
+    def check(self) -> None:
+        raise PausedError
 
 
 class RunningTotal(Ledger):
@@ -88,7 +99,8 @@ class Estimate:
     usage: Usage
 
     def in_words(self, config: Config, options: EngineOptions) -> str:
-        sentence = f"{self.passages:,} passages to read with {options.model}: about {in_words(self.usage, config)}."
+        passages = f"{self.passages:,} passage{'s' * (self.passages != 1)}"
+        sentence = f"{passages} to read with {options.model}: about {in_words(self.usage, config)}."
         if options.reflexion and self.usage.calls:
             sentence += " A passage in which reflexion finds an omission takes one call more."
         if options.token_cap and self.usage.tokens > options.token_cap:
@@ -106,12 +118,20 @@ def estimate(
     for name, data in files:
         with suppress(RelkgError):
             text, done = _text_and_progress(store, name, data)
-            brief = Brief(text, config.types, config.glossary, options.glossary_only)
-            engine = LlmEngine(brief, options, JobLedger(store, document_id(name)))
+            brief = Brief(text, config.types, config.glossary, options.glossary_only, text.title or name)
+            ledger = _CacheOnly(store, document_id(name))
+            engine, rehearsal = LlmEngine(brief, options, ledger), Pipeline(text, config, options, brief.title, ledger)
             left = [passage for passage in text.passages if reread or passage.index not in done]
             passages += len(left)
-            usage = sum(map(engine.estimate, left), usage)
+            usage = sum((engine.estimate(passage) for passage in left if _needs_a_call(rehearsal, passage)), usage)
     return Estimate(passages, usage)
+
+
+def _needs_a_call(rehearsal: Pipeline, passage: Passage) -> bool:
+    try:
+        return bool(rehearsal.process(passage).error)
+    except PausedError:
+        return True
 
 
 def _text_and_progress(store: Store, name: str, data: bytes | None) -> tuple[DocumentText, set[int]]:

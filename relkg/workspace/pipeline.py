@@ -57,7 +57,7 @@ class Pipeline:
             return
         ready, since = [], time.monotonic()
         for passage in passages:
-            ready.append(self._process(passage))
+            ready.append(self.process(passage))
             if time.monotonic() - since > _COMMIT_SECONDS or passage is passages[-1]:
                 yield ready
                 ready, since = [], time.monotonic()
@@ -66,16 +66,16 @@ class Pipeline:
         halt, failures = threading.Event(), 0
         stopped_by: RelkgError | None = None
 
-        def process(passage: Passage) -> Outcome | RelkgError | None:
+        def attempt(passage: Passage) -> Outcome | RelkgError | None:
             try:
-                return None if halt.is_set() else self._process(passage)
+                return None if halt.is_set() else self.process(passage)
             except RelkgError as error:
                 halt.set()
                 return error
 
         pool = ThreadPoolExecutor(self.engine.concurrency)
         try:
-            for future in as_completed([pool.submit(process, passage) for passage in passages]):
+            for future in as_completed([pool.submit(attempt, passage) for passage in passages]):
                 if isinstance(result := future.result(), RelkgError):
                     stopped_by = stopped_by or result
                 elif result:
@@ -89,7 +89,7 @@ class Pipeline:
         if stopped_by:
             raise stopped_by
 
-    def _process(self, passage: Passage) -> Outcome:
+    def process(self, passage: Passage) -> Outcome:
         try:
             outcome = Outcome(passage, self._admit(self.engine.extract(passage), passage))
             if self._reflexion:

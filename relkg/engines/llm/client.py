@@ -22,6 +22,9 @@ T = TypeVar("T")
 
 _FIRST_PAUSE = 0.5
 _LONGEST_PAUSE = 120.0
+_SHORTEST_SECRET = 16
+"""A shorter key is a placeholder such as "ollama", which a document may well mention."""
+_SPLIT = "(asked in halves)"
 _TRIES = {"busy": 8, "broken": 5, "unreachable": 3}
 _OUT_OF_QUOTA = re.compile(r"insufficient[_ ](quota|funds|balance|credits)|current quota|billing")
 _NO_SUCH_MODEL = re.compile(
@@ -32,6 +35,8 @@ _TOO_LONG = re.compile(r"context[_ ](length|size|window)|too (long|large)|maximu
 
 class TooLongError(PassageError):
     """The question or its answer did not fit, so less text may."""
+
+    question: Question | None = None
 
 
 class NoAnswerError(PassageError):
@@ -80,17 +85,27 @@ class Client:
     def ask(self, question: Question, read: Callable[[str], T]) -> T:
         """`read` raises `PassageError` for a bad reply, which is then not cached."""
         known = self.cached(question)
-        content = self._complete(question) if known is None else known
+        try:
+            if known == _SPLIT:
+                raise TooLongError("The passage is too long for the model; give it a longer context, and retry.")
+            content = self._complete(question) if known is None else known
+        except TooLongError as error:
+            error.question = question
+            raise
         answer = read(content)
         if known is None:
             self._ledger.remember(self._cache_key(question), content)
         return answer
 
+    def remember_split(self, question: Question) -> None:
+        """Its halves were answered, so a later run need not pay to learn that the whole is too long."""
+        self._ledger.remember(self._cache_key(question), _SPLIT)
+
     def _cache_key(self, question: Question) -> str:
         return digest("q", self._url, self._options.model, question.text, length=40)
 
     def _complete(self, question: Question) -> str:
-        failures = 0
+        failures = drops = 0
         while True:
             with self._server.turn(self._options.concurrency, self._ledger.check):
                 dialect = self._server.dialect
@@ -102,12 +117,12 @@ class Client:
                         f"The server did not answer within {wait}; retry, or raise the timeout."
                     ) from error
                 except openai.APIConnectionError as error:
-                    failures += 1
-                    if failures >= _TRIES["unreachable"]:
+                    drops += 1
+                    if drops >= _TRIES["unreachable"]:
                         raise ServerError(
                             f"{self._url} cannot be reached; check the address and the server, then retry."
                         ) from error
-                    self._server.back_off(_FIRST_PAUSE * 2 ** (failures - 1))
+                    self._server.back_off(_FIRST_PAUSE * 2 ** (drops - 1))
                 except openai.APIStatusError as error:
                     failures += self._handle(error, dialect, failures)
 
@@ -148,7 +163,7 @@ class Client:
             raise PassageError(f"The model refused ({self._excerpt(str(refusal or 'content filter'))}); use another.")
         if not content.strip():
             raise PassageError("The model's reply was empty; retry, or use another model.")
-        return content
+        return content.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else content
 
     def _handle(self, error: openai.APIStatusError, dialect: Dialect, failures: int) -> int:
         """Prepare the next try, or raise. Gives 1 if this counts as a failure."""
@@ -167,10 +182,13 @@ class Client:
                 f"{self._url} has no model '{self._options.model}'; check the name and the address, then retry."
             )
         if status not in (408, 429):
-            if (status in (400, 422) or "response_format" in complaint) and (plainer := dialect.plainer(complaint)):
+            # A complaint about length may mention the schema, which is no reason to give that up.
+            too_long = status == 413 or _TOO_LONG.search(complaint)
+            plainer = dialect.with_plainer_length(complaint) if too_long else dialect.plainer(complaint)
+            if plainer and (status in (400, 422) or "response_format" in complaint):
                 self._server.learn(dialect, plainer)
                 return 0
-            if status == 413 or _TOO_LONG.search(complaint):
+            if too_long:
                 raise TooLongError("The passage does not fit the model's context; give it a longer one, and retry.")
             if status < 500:
                 raise NoAnswerError(f"The server refused the request ({status}: {said}); check the model, and retry.")

@@ -49,13 +49,11 @@ class LlmEngine:
         return Reflection(findings, missed, _joined(self._in_pieces(passage, partial(self._follow_up, kept, missed))))
 
     def estimate(self, passage: Passage) -> Usage:
-        """What the passage is likely to cost if nothing is missed. A cached passage costs nothing."""
-        given = self._given(passage)
-        question = self._extraction_question(passage, given)
-        if self._has_nothing_to_relate(given) or self._client.cached(question) is not None:
-            return Usage()
-        read = tokens_in(self._text(passage))
-        usage = Usage(1, tokens_in(question.text), round(read * _WRITTEN_PER_READ))
+        """What the passage is likely to cost if nothing is missed, given that the cache cannot finish it."""
+        question = self._extraction_question(passage, self._given(passage))
+        usage, read = Usage(), tokens_in(self._text(passage))
+        if self._client.cached(question) is None:
+            usage += Usage(1, tokens_in(question.text), round(read * _WRITTEN_PER_READ))
         if self._options.reflexion:
             usage += Usage(1, tokens_in(self._reflection_question(passage, {}, {}).text) + read // 3, read // 8)
         return usage
@@ -123,13 +121,17 @@ class LlmEngine:
         """Ask about the passage or, where that is too long, about its halves."""
         try:
             return [ask(passage)]
-        except TooLongError:
+        except TooLongError as error:
+            question = error.question
             middle = (passage.first + passage.stop) // 2
             if not splits or middle == passage.first:
                 raise
         cut = self._document.sentences[middle].start
         halves = replace(passage, end=cut, stop=middle), replace(passage, start=cut, first=middle)
-        return [answer for half in halves for answer in self._in_pieces(half, ask, splits - 1)]
+        answers = [answer for half in halves for answer in self._in_pieces(half, ask, splits - 1)]
+        if question:
+            self._client.remember_split(question)
+        return answers
 
 
 def _within(passage: Passage, facts: Sequence[Assertion]) -> list[Assertion]:

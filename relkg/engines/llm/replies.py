@@ -59,13 +59,11 @@ def reflection_shape() -> Json:
 
 def final_json(content: str, lists: Sequence[str]) -> Json:
     """The last JSON value that is an answer: an object with one of these lists, or a bare array of the first."""
-    text = content.rpartition("</think>")[2]
-    if text.lstrip().startswith("<think>"):
-        text = ""
-    values = list(_json_values(text))
+    text = _after_thinking(content)
+    values = [value for _, _, value in _json_values(text)]
     for value in reversed(values):
         if isinstance(value, dict) and any(isinstance(value.get(name), list) for name in lists):
-            return {name: value[name] for name in value if isinstance(value[name], list) or name == "reasoning"}
+            return {name: value[name] for name in value if isinstance(value[name], list)}
         if isinstance(value, list) and (any(isinstance(item, dict) for item in value) or _is_just(text, "[]")):
             return {lists[0]: value}
     if any(isinstance(value, dict) and "properties" in value for value in values):
@@ -74,17 +72,25 @@ def final_json(content: str, lists: Sequence[str]) -> Json:
     raise PassageError(f"The model did not answer in the JSON asked for ('{said}'); retry, or use another model.")
 
 
+def _after_thinking(content: str) -> str:
+    """A closing tag inside a JSON value is a document's text, and closes nothing."""
+    values = [(start, end) for start, end, _ in _json_values(content)]
+    closings = (tag.end() for tag in re.finditer("</think>", content))
+    text = content[max((at for at in closings if not any(start < at < end for start, end in values)), default=0) :]
+    return "" if text.lstrip().startswith("<think>") else text
+
+
 def _is_just(text: str, value: str) -> bool:
     return re.sub(r"```\w*|\s", "", text).endswith(value)
 
 
-def _json_values(text: str) -> Iterator[Any]:
-    """The outermost JSON values. What lies inside a broken one is not an answer."""
+def _json_values(text: str) -> Iterator[tuple[int, int, Any]]:
+    """The outermost JSON values, each after its start and end. What lies inside a broken one is not an answer."""
     decoder, at = json.JSONDecoder(strict=False), 0
     while opening := re.compile(r'\{\s*"|\[\s*[{\]]').search(text, at):
         try:
             value, at = decoder.raw_decode(text, opening.start())
-            yield value
+            yield opening.start(), at, value
         except json.JSONDecodeError as error:
             if not text[error.pos :].strip(" \n`") or error.msg.startswith("Unterminated"):
                 return
@@ -125,7 +131,7 @@ def read_extraction(content: str, given: Mapping[str, Concept], *, may_declare: 
     reply = final_json(content, ["relations"])
     items = reply["relations"]
     declared = [item for item in (*reply.get("concepts", ()), *items) if isinstance(item, dict) and "name" in item]
-    catalogue = _with_declared(given, declared if may_declare else [])
+    catalogue = {id: concept for id, concept in _with_declared(given, declared).items() if may_declare or id in given}
     found = Extraction(list(catalogue.values()))
 
     def name_of(id: object) -> str:

@@ -33,12 +33,17 @@ class Dialect:
         """The dialect without what the complaint names, or None if it names nothing that we can drop."""
         if self.temperature and "temperature" in complaint:
             return replace(self, temperature=False)
-        if self.length and any(name in complaint for name in _MOST_TOKENS):
-            renamed = self.length == "max_tokens" and "max_completion_tokens" in complaint
-            return replace(self, length="max_completion_tokens" if renamed else None)
+        if plainer := self.with_plainer_length(complaint):
+            return plainer
         if self.format and any(name in complaint for name in ("response_format", "schema", "json", "grammar")):
             return replace(self, format="json_object" if self.format == "json_schema" else None)
         return None
+
+    def with_plainer_length(self, complaint: str) -> Dialect | None:
+        if not self.length or not any(name in complaint for name in (*_MOST_TOKENS, "in the completion")):
+            return None
+        renamed = self.length == "max_tokens" and "max_completion_tokens" in complaint
+        return replace(self, length="max_completion_tokens" if renamed else None)
 
 
 class Server:
@@ -51,6 +56,7 @@ class Server:
     @contextmanager
     def turn(self, limit: int, check: Callable[[], None]) -> Iterator[None]:
         """Wait for a free place and for any back-off to end. `check` raises if the call is no longer wanted."""
+        check()
         while not self._enter(limit):
             check()
         try:

@@ -51,8 +51,10 @@ def submit(store: Store, uploads: Sequence[Upload], *, reread: bool = False) -> 
     options = configuring.options_for(store.config())
     st.session_state["upload-turn"] = st.session_state.get("upload-turn", 0) + 1
     if options.engine == "llm":
-        staged = st.session_state.get("staged", ([], reread))[0]
-        st.session_state["staged"] = ([*(each for each in staged if each[0] not in dict(uploads)), *uploads], reread)
+        staged, was_reread = st.session_state.get("staged", ([], reread))
+        names = {name for name, _ in uploads}
+        others = [(name, data) for name, data in staged if name not in names and (data or was_reread == reread)]
+        st.session_state["staged"] = ([*others, *uploads], reread)
         st.session_state.pop("estimate", None)
     else:
         _start(store, uploads, reread=reread)
@@ -63,15 +65,10 @@ def confirmation(store: Store) -> None:
     """The estimate for what is waiting to be started."""
     if "staged" not in st.session_state:
         return
-    (uploads, reread), config = st.session_state["staged"], store.config()
-    options = configuring.options_for(config)
-    settings = options.model_dump(exclude={"run"})
-    if st.session_state.get("estimate", [None])[0] != settings:
-        with st.spinner("Estimating…"):
-            st.session_state["estimate"] = settings, costs.estimate(store, uploads, options, reread=reread)
+    uploads, reread = st.session_state["staged"]
     with st.container(border=True):
-        st.text(f"{plural(len(uploads), 'document')}. {st.session_state['estimate'][1].in_words(config, options)}")
-        muted(configuring.what_leaves(options))
+        with shell.explained():
+            _estimate(store, uploads, reread=reread)
         with st.container(horizontal=True):
             start, discard = st.button("Start", type="primary"), st.button("Discard")
     if start:
@@ -79,6 +76,20 @@ def confirmation(store: Store) -> None:
     if start or discard:
         del st.session_state["staged"]
         st.rerun()
+
+
+def _estimate(store: Store, uploads: Sequence[Upload], *, reread: bool) -> None:
+    """By the settings as they are now, which may have changed since the upload."""
+    config = store.config()
+    options = configuring.options_for(config)
+    told = f"{plural(len(uploads), 'document')}."
+    if options.engine == "llm":
+        if st.session_state.get("estimate", [None])[0] != config:
+            with st.spinner("Estimating…"):
+                st.session_state["estimate"] = config, costs.estimate(store, uploads, options, reread=reread)
+        told += f" {st.session_state['estimate'][1].in_words(config, options)}"
+    st.text(told)
+    muted(configuring.what_leaves(options))
 
 
 def _start(store: Store, uploads: Sequence[Upload], *, reread: bool) -> None:

@@ -41,6 +41,8 @@ def _summary(store: Store, documents: list[Document]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         kept = sum(document.assertions for document in documents)
         st.text(f"{plural(len(documents), 'document')}, {plural(kept, 'assertion')}")
+        if (used := costs.used_by(documents)).calls:
+            st.text(f"Used {costs.in_words(used, store.config())}")
         if waiting := sum(relations.queue_counts(store).values()):
             shell.link("review", f"Review {plural(waiting, 'item')}")
         if kept:

@@ -1,0 +1,168 @@
+"""An OpenAI-compatible server on loopback. Its script is a function from a `Request` to a reply.
+
+A reply is a dictionary or a list (sent as the model's JSON), a string (the model's words) or a `Raw` response.
+"""
+
+import json
+import re
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+NOTHING_WRONG = {"findings": [], "missed": []}
+VERBS = {"requires": "REQUIRES", "uses": "USES", "is associated with": "ASSOCIATED_WITH"}
+
+
+@dataclass
+class Request:
+    body: dict
+    headers: dict
+
+    @property
+    def instructions(self):
+        return self.body["messages"][0]["content"]
+
+    @property
+    def material(self):
+        return self.body["messages"][-1]["content"]
+
+    def section(self, name):
+        found = re.search(rf"(?:^|\n\n){name}:\n(.*?)(?=\n\n[A-Z]+:\n|\Z)", self.material, re.DOTALL)
+        return found[1] if found else ""
+
+    @property
+    def text(self):
+        return self.section("TEXT")
+
+    @property
+    def task(self):
+        """extraction, reflexion, follow-up, or test (of the connection)."""
+        tasks = {"MISSED": "follow-up", "CONCEPTS": "reflexion", "CATALOGUE": "extraction"}
+        return next((task for name, task in tasks.items() if self.section(name)), "test")
+
+    @property
+    def concepts(self):
+        """The ids of the concepts that were sent, by name."""
+        lines = self.section("CATALOGUE") or self.section("CONCEPTS")
+        return {name: id for id, name in re.findall(r"^(c\d+) (.*) \(\w+\)$", lines, re.MULTILINE)}
+
+    @property
+    def facts(self):
+        """The ids of the facts that were sent, by "subject TYPE object"."""
+        lines = re.findall(r'^(f\d+) c\d+ (.*?) c\d+ (.*?) "', self.section("FACTS"), re.MULTILINE)
+        return {f"{start} {end}": id for id, start, end in lines}
+
+
+@dataclass
+class Raw:
+    status: int
+    body: str
+    headers: dict = field(default_factory=dict)
+
+
+def completion(content, finish_reason="stop", **message):
+    """Every completion reports 100 tokens in and 20 out."""
+    words = content if content is None or isinstance(content, str) else json.dumps(content, ensure_ascii=False)
+    choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", "content": words, **message}}
+    return Raw(200, json.dumps({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 20}}))
+
+
+def error(status, message, code=None, retry_after="0"):
+    return Raw(status, json.dumps({"error": {"message": message, "code": code}}), {"Retry-After": retry_after})
+
+
+def relating(request, *facts):
+    """An extraction of (subject, type, object, wording, quote) facts, which declares what the catalogue lacks."""
+    ids, concepts, relations = request.concepts, [], []
+    for subject, relation_type, target, wording, quote in facts:
+        for name in (subject, target):
+            if name not in ids:
+                ids[name] = f"c{len(ids) + 1}"
+                concepts.append({"id": ids[name], "name": name, "type": "Product"})
+        ends = {"subject_id": ids[subject], "relation_type": relation_type, "object_id": ids[target]}
+        relations.append({**ends, "predicate_raw": wording, "evidence": quote, "type_confidence": 0.9})
+    return {"concepts": concepts, "relations": relations}
+
+
+def faithful(request):
+    """Reads sentences such as "Zeta requires Alpha …", and finds no fault with them."""
+    if request.task in ("reflexion", "test"):
+        return NOTHING_WRONG if request.task == "reflexion" else {"items": []}
+    sentences = re.finditer(rf"([A-Z]\w+) ({'|'.join(VERBS)}) ([A-Z]\w+)[^.]*\.", request.text)
+    return relating(request, *((s[1], VERBS[s[2]], s[3], s[2], s[0]) for s in sentences))
+
+
+def finding(*findings):
+    """`faithful`, but with these (concept or fact, finding, optional new type) wherever they are sent."""
+
+    def script(request):
+        if request.task != "reflexion":
+            return faithful(request)
+        ids = request.concepts | request.facts
+        found = [
+            {"id": ids[about], "finding": code, "new_type": next(iter(new), None), "reason": f"Because of {code}."}
+            for about, code, *new in findings
+            if about in ids
+        ]
+        return {"findings": found, "missed": []}
+
+    return script
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = self.server.answer(Request(body, {name.lower(): value for name, value in self.headers.items()}))
+        data = reply.body.encode()
+        with suppress(OSError):  # The client may have stopped waiting.
+            self.send_response(reply.status)
+            for name, value in {
+                "Content-Type": "application/json",
+                "Content-Length": len(data),
+                **reply.headers,
+            }.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    """A context manager. `script` can be replaced at any time; one that hangs should wait for `closing`."""
+
+    request_queue_size = 64
+
+    def __init__(self, script=faithful):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.script, self.requests, self.closing = script, [], threading.Event()
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.most_at_once, self._running, self._lock = 0, 0, threading.Lock()
+
+    def answer(self, request):
+        with self._lock:
+            self.requests.append(request)
+            self._running += 1
+            self.most_at_once = max(self.most_at_once, self._running)
+        try:
+            reply = self.script(request)
+            return reply if isinstance(reply, Raw) else completion(reply)
+        finally:
+            with self._lock:
+                self._running -= 1
+
+    def take(self):
+        """The requests since the last time that they were taken."""
+        taken, self.requests = self.requests, []
+        return taken
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
