@@ -10,7 +10,7 @@ from relkg.cli.base import author, author_options, emit, json_option, relkg, say
 from relkg.domain.relation import Evidence, Relation
 from relkg.domain.text import gist
 
-_QUEUES = ("conflicting", "ambiguous", "quarantine", "conditional", "candidates", "proposals")
+_QUEUES = ("conflicting", "ambiguous", "quarantine", "conditional", "candidates", "proposals", "merges")
 _ACTIONS = ("accept", "reject", "deny", "end", "reverse", "retype", "dismiss")
 
 
@@ -40,12 +40,18 @@ def print_relations(found: Iterable[Relation], as_json: bool, *, quotes: int = 0
 @json_option
 def queue(name: str, limit: int | None, as_json: bool) -> None:
     """List a review queue, with the items most worth deciding first."""
+    from relkg.workspace.merges import Merge
+
     items = workspace().queue(name, limit)
     for item in items:
         if as_json:
             emit(item.to_dict())
         elif isinstance(item, Relation):
             print_relations([item], as_json, quotes=2)
+        elif isinstance(item, Merge):
+            show(f"{item.id}  {item.concept.name} → {item.into.name}\n    {item.reason}")
+            for sentence in item.would_validate:
+                show(f"    would validate: {sentence}")
         else:
             show(f"{item.id}  {item.kind:18} {item.before} → {item.after or 'removed'}")
             show(f"    {item.reason}\n    {item.effect}")
@@ -87,3 +93,27 @@ def undo(by: str, note: str) -> None:
 
     undone = review.undo(store(), author(by, note))
     say(f"Took back decision {undone[0].batch} ({undone[0].act.action}, by {undone[0].reviewer}).")
+
+
+@relkg.command()
+@click.argument("name")
+@click.argument("into")
+@author_options
+def merge(name: str, into: str, by: str, note: str) -> None:
+    """Merge the concept NAME into the concept INTO."""
+    workspace(by).merge(name, into, note=note)
+    say(f"Merged {name} into {into}.")
+
+
+@relkg.command()
+@json_option
+def history(as_json: bool) -> None:
+    """List the decisions, newest first."""
+    from relkg.workspace import history
+
+    for line in history.lines(store()):
+        if as_json:
+            emit(vars(line))
+        else:
+            remarks = "".join(f" ({remark})" for remark in (line.note, line.status) if remark not in ("", "standing"))
+            show(f"{line.number:5}  {line.made_at}  {line.reviewer}  {line.action}: {line.what}{remarks}")

@@ -62,4 +62,4 @@ def _added(change: Counter[str], counts: dict[str, int]) -> dict[str, int]:
 
 
 def _commonest(counts: dict[str, int]) -> str | None:
-    return min(counts, key=lambda name: (-counts[name], name), default=None)
+    return min(filter(None, counts), key=lambda name: (-counts[name], name), default=None)

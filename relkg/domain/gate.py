@@ -156,6 +156,7 @@ class Gate:
 
     def _with_real_alternative(self, claim: Assertion) -> Assertion:
         real = claim.alt_type != claim.relation_type and claim.alt_type in self.schema.relations
+        real = real and 0 <= (claim.alt_type_confidence or 0) <= 1
         if real or (claim.alt_type is None and claim.alt_type_confidence is None):
             return claim
         return replace(claim, alt_type=None, alt_type_confidence=None)

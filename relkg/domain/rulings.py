@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import combinations, product
 from typing import Any, NamedTuple, TypeVar
 
 from relkg.domain.aliases import Aliases
 from relkg.domain.claims import Claim, Pair, Placed, Triple, pair_of
-from relkg.domain.decisions import Amendment, ConceptChange, Entry, Verdict, standing
+from relkg.domain.decisions import Amendment, ConceptChange, Dismissal, Entry, Verdict, standing
 from relkg.domain.names import name_key
 from relkg.domain.records import Concept, Term
 from relkg.domain.schema import FALLBACK, Schema
@@ -68,6 +68,8 @@ class Rulings:
         self.types: dict[str, str] = {self.root(name_key(term.name)): term.type for term in glossary}
         self.typed: dict[str, Concept] = {}
         """Names from decisions, for concepts that no document spells."""
+        self.told_apart: set[Pair] = set()
+        """Concepts that are not to be proposed for a merge."""
         self._redirected_to: dict[Triple, set[Triple]] = defaultdict(set)
         merges = ((e.id, e.act) for e in entries if isinstance(e.act, ConceptChange) and e.act.action == "merge")
         merged_at = {key: number for number, merge in merges for key in merge.keys}
@@ -78,6 +80,8 @@ class Rulings:
                 self._fold_amendment(entry.act)
             elif isinstance(entry.act, ConceptChange):
                 self._fold_concept_change(entry.act, merged_later=merged_at.get(entry.act.keys[0], 0) > entry.id)
+            elif isinstance(entry.act, Dismissal) and (entry.proposal or "").startswith("m_"):
+                self.told_apart.add(pair_of(*map(self.root, entry.act.keys)))
         self._index()
 
     def root(self, key: str) -> str:
@@ -169,6 +173,9 @@ class Rulings:
 
     def _fold_amendment(self, amendment: Amendment) -> None:
         self._learn(amendment.concepts)
+        if amendment.action == "split" and amendment.triple:
+            parted = {*map(self.root, amendment.was.pair)} ^ {*map(self.root, amendment.triple.pair)}
+            self.told_apart.update(pair_of(*pair) for pair in combinations(parted, 2))
         edit = self.edits.get(amendment.assertion, Edit())
         if amendment.action in ("strike", "restore"):
             edit = replace(edit, live=amendment.action == "restore")

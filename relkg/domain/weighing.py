@@ -8,6 +8,7 @@ from typing import Any
 
 from relkg.domain.claims import Claim, Pair, Placed, Triple
 from relkg.domain.maturity import AreCopies, Assessment, Case, assess
+from relkg.domain.records import DEFAULT_CONCEPT_TYPE
 from relkg.domain.rulings import Rulings
 from relkg.domain.thresholds import Thresholds, rounded
 
@@ -102,13 +103,20 @@ def _row(triple: Triple, shown: Triple, case: Case, found: Assessment, rulings: 
     }
 
 
-def _mentions(triple: Triple, claims: Iterable[Claim], rulings: Rulings) -> list[list[Any]]:
-    """[concept key, spelling, concept type, count] for each way that the assertions name the two ends."""
+def _mentions(triple: Triple, claims: Sequence[Claim], rulings: Rulings) -> list[list[Any]]:
+    """[concept key, spelling, concept type, count] for each way that the assertions name the two ends.
+
+    The spelling is empty where a decision has moved the mention from another concept.
+    """
     counts: Counter[tuple[str, str, str]] = Counter()
     for claim in claims:
-        counts[rulings.root(claim.subject_key), claim.subject, claim.subject_type] += 1
-        counts[rulings.root(claim.object_key), claim.object, claim.object_type] += 1
-    return [[*mention, count] for mention, count in sorted(counts.items()) if mention[0] in triple.pair]
+        written = {
+            rulings.root(claim.subject_key): (claim.subject, claim.subject_type),
+            rulings.root(claim.object_key): (claim.object, claim.object_type),
+        }
+        for key in (triple.subject, triple.object):
+            counts[key, *written.get(key, ("", DEFAULT_CONCEPT_TYPE))] += 1
+    return [[*mention, count] for mention, count in sorted(counts.items())]
 
 
 def _worth(case: Case, sources: int) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from relkg.domain.claims import Pair
+from relkg.store import changes
 from relkg.store.sql import Record, batches, delete_in, insert_all, pair_text, records_in
 from relkg.store.tables import concepts, edges, relations
 
@@ -57,7 +58,7 @@ def rename_in_edges(db: Connection, renamed: Iterable[Record]) -> None:
 
 
 def sync_edges(db: Connection, ids: Iterable[str] | None = None) -> None:
-    """Make the edges with these ids, or all, what their relations say."""
+    """Make the edges with these ids, or all, what their relations say, and log what came and went."""
     columns = {
         "id": relations.c.id,
         "subject": SUBJECT.name,
@@ -71,9 +72,11 @@ def sync_edges(db: Connection, ids: Iterable[str] | None = None) -> None:
     }
     validated = select(*columns.values()).select_from(NAMED).where(_VALIDATED)
     for batch in [None] if ids is None else batches(ids):
-        db.execute(delete(edges) if batch is None else delete(edges).where(edges.c.id.in_(batch)))
+        dropped = delete(edges) if batch is None else delete(edges).where(edges.c.id.in_(batch))
+        before = set(db.scalars(dropped.returning(edges.c.id)))
         rows = validated if batch is None else validated.where(relations.c.id.in_(batch))
-        db.execute(insert(edges).from_select(list(columns), rows))
+        after = set(db.scalars(insert(edges).from_select(list(columns), rows).returning(edges.c.id)))
+        changes.record(db, before, after)
 
 
 def clear(db: Connection) -> None:

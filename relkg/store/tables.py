@@ -174,6 +174,33 @@ class DecisionRow(Row, table=True):
     proposal: str | None
 
 
+class AuditRow(Row, table=True):
+    __tablename__ = "audits"
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    drawn_at: str
+    drawn_by: str
+    edges: int
+    last_change: int
+
+
+class AuditItemRow(Row, table=True):
+    __tablename__ = "audit_items"
+    audit_id: int = Field(foreign_key="audits.id", primary_key=True)
+    edge_id: str = Field(primary_key=True)
+    place: int
+    is_right: bool | None
+    judged_by: str | None
+
+
+class EdgeChangeRow(Row, table=True):
+    __tablename__ = "edge_changes"
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    edge_id: str
+    change: str
+    """added or removed."""
+    at: str = Field(index=True)
+
+
 # Derived
 
 
@@ -253,6 +280,9 @@ assertions = _table("assertions")
 acronyms = _table("acronyms")
 proposals = _table("proposals")
 decisions = _table("decisions")
+audits = _table("audits")
+audit_items = _table("audit_items")
+edge_changes = _table("edge_changes")
 concepts = _table("concepts")
 relations = _table("relations")
 edges = _table("edges")

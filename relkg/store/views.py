@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
 
+from relkg.domain.claims import Pair, pair_of
 from relkg.domain.names import document_id, fold
 from relkg.store.derived import NAMED, OBJECT, SUBJECT
 from relkg.store.sql import records, records_in
@@ -82,9 +83,24 @@ def count(db: Connection, where: Filter) -> int:
     return db.execute(select(func.count()).select_from(relations).where(*where.conditions())).scalar_one()
 
 
-def count_by(db: Connection, column: str) -> dict[str, int]:
+def count_by(db: Connection, column: str, where: Filter | None = None) -> dict[str, int]:
     group = relations.c[column]
-    return {name: n for name, n in db.execute(select(group, func.count()).group_by(group)) if name is not None}
+    query = select(group, func.count()).where(group.is_not(None), *(where or Filter()).conditions()).group_by(group)
+    return {row[0]: row[1] for row in db.execute(query)}
+
+
+def count_decided(db: Connection) -> int:
+    settled = relations.c.decision.is_not(None) & relations.c.queue.is_(None)
+    return db.execute(select(func.count()).where(settled)).scalar_one()
+
+
+def is_empty(db: Connection) -> bool:
+    return db.scalar(select(relations.c.id).limit(1)) is None
+
+
+def pairs_of(db: Connection, concept: str) -> set[Pair]:
+    query = select(relations.c.subject_key, relations.c.object_key).where(*Filter(concept=concept).conditions())
+    return {pair_of(*row) for row in db.execute(query)}
 
 
 def totals(db: Connection) -> dict[str, int]:
@@ -94,14 +110,17 @@ def totals(db: Connection) -> dict[str, int]:
     return {name: int(n or 0) for name, n in (*zip(("documents", *sums), found, strict=True), *sizes.items())}
 
 
+def _open_proposals(where: Filter) -> Select:
+    bearing = proposals.join(relations, relations.c.id == proposals.c.relation_id)
+    linked = proposals.c.relation_id > ""  # Lets the search start from the proposals, which are the fewer.
+    return select(proposals.c.id).select_from(bearing).where(linked, *where.conditions()).group_by(proposals.c.id)
+
+
 def open_proposals(db: Connection, where: Filter, limit: int | None) -> list[str]:
     """Their ids, with those that bear on the worthiest relations first."""
-    bearing = proposals.join(relations, relations.c.id == proposals.c.relation_id)
-    query = select(proposals.c.id).select_from(bearing).where(proposals.c.relation_id > "", *where.conditions())
-    order = (func.max(relations.c.priority).desc(), proposals.c.id)
-    return list(db.scalars(query.group_by(proposals.c.id).order_by(*order).limit(limit)))
+    query = _open_proposals(where).order_by(func.max(relations.c.priority).desc(), proposals.c.id)
+    return list(db.scalars(query.limit(limit)))
 
 
-def count_proposals(db: Connection) -> int:
-    query = select(func.count(proposals.c.id.distinct())).where(proposals.c.relation_id > "")
-    return db.execute(query).scalar_one()
+def count_proposals(db: Connection, where: Filter | None = None) -> int:
+    return db.execute(select(func.count()).select_from(_open_proposals(where or Filter()).subquery())).scalar_one()

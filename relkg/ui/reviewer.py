@@ -22,11 +22,19 @@ def name() -> str:
     if not (reviewer := known()):
         form("Your name goes on your decisions. You are asked only once.")
         st.stop()
-    if "reviewer" in st.session_state:
-        remember = st.components.v2.component("relkg_cookie", js=asset("cookie.js"))
-        with st.container(key="rk-hidden"):
-            remember(data={"name": _COOKIE, "value": quote(reviewer, safe="")})
     return reviewer
+
+
+def remember() -> None:
+    if reviewer := st.session_state.get("reviewer"):
+        cookie = st.components.v2.component("relkg_cookie", js=asset("cookie.js"))
+        with st.container(key="rk-hidden"):
+            cookie(data={"name": _COOKIE, "value": quote(reviewer, safe="")})
+
+
+def menu() -> None:
+    with st.popover("Reviewer", icon=":material/person:", type="tertiary"):
+        form("It goes on your decisions from now on.")
 
 
 def form(caption: str) -> None:

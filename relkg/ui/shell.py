@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import NoReturn
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -13,14 +14,18 @@ from streamlit.navigation.page import StreamlitPage
 from relkg.errors import RelkgError
 from relkg.jobs.process import WorkerProcess
 from relkg.settings import BUNDLE, default_database
+from relkg.ui import reviewer
 from relkg.ui.text import asset, notice
 from relkg.workspace.session import Store
 
 _PAGES = {
     "documents": ("Documents", ":material/description:"),
     "review": ("Review", ":material/rule:"),
+    "concepts": ("Concepts", ":material/label:"),
     "graph": ("Graph", ":material/hub:"),
     "export": ("Export", ":material/download:"),
+    "overview": ("Overview", ":material/monitoring:"),
+    "history": ("History", ":material/history:"),
     "settings": ("Settings", ":material/settings:"),
 }
 _run = threading.local()
@@ -67,9 +72,10 @@ def page() -> Iterator[Store]:
     except RelkgError as error:
         notice(str(error), "error")
         st.stop()
-    with st.container():  # Always there, so that a message does not move the page's widgets.
+    with st.container(key="rk-flashes"):  # Always there, so that a message does not move the page's widgets.
         for message, tone in st.session_state.pop("flashes", ()):
             notice(message, tone)
+        reviewer.remember()
     with explained():
         yield store
 
@@ -94,3 +100,9 @@ def link(name: str, label: str, **query: str) -> None:
 
 def go(name: str, **query: str) -> None:
     st.switch_page(_page(name), query_params=query or None)
+
+
+def nothing_yet(message: str) -> NoReturn:
+    st.write(message)
+    link("documents", "Upload documents, or try the sample")
+    st.stop()

@@ -135,6 +135,12 @@ def _write_concepts(tx: Tx, tallies: dict[str, Tally], *, with_edges: bool) -> d
     return new
 
 
+def doubted(tx: Tx, placed: Iterable[Placed]) -> frozenset[str]:
+    """Those of these assertions that an open proposal questions."""
+    rows = assertions.proposals_by(tx.db, "assertion_id", (item.claim.id for item in placed))
+    return frozenset(row["assertion_id"] for row in rows if row["relation_id"] and row["kind"] in DOUBTS)
+
+
 def _link_proposals(tx: Tx, placed: list[Placed]) -> frozenset[str]:
     """Tie each open proposal to its assertion's relation. Gives the assertions that they question."""
     if not assertions.has_proposals(tx.db):

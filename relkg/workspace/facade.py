@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from relkg.domain.config import EngineOptions
-from relkg.domain.maturity import QUEUES
 from relkg.domain.records import Assertion
 from relkg.domain.relation import Relation
-from relkg.errors import RelkgError
 from relkg.exchange.lines import AssertionRecord, read_records
 from relkg.settings import default_database, default_reviewer
 from relkg.store.views import Filter
 from relkg.workspace import (
+    concepts,
     configuring,
     consolidate,
     export,
@@ -22,7 +21,6 @@ from relkg.workspace import (
     ingest,
     library,
     pipeline,
-    proposals,
     queues,
     relations,
     review,
@@ -74,13 +72,9 @@ class Workspace:
         maturities = (relations.known_maturity(maturity),) if maturity else ()
         return relations.stream(self._store, Filter(maturities=maturities))
 
-    def queue(self, name: str, limit: int | None = None) -> Sequence[Relation | proposals.Proposal]:
+    def queue(self, name: str, limit: int | None = None) -> Sequence[queues.Item]:
         """A review queue, with the items most worth deciding first."""
-        if name == "proposals":
-            return proposals.best_first(self._store, Filter(), limit)
-        if name not in QUEUES:
-            raise RelkgError(f"There is no queue '{name}'; choose from {', '.join(QUEUES)}, proposals.")
-        return relations.best_first(self._store, Filter(queue=name), limit)
+        return queues.items(self._store, name, Filter(), limit)
 
     def decide(
         self,
@@ -91,9 +85,13 @@ class Workspace:
         scope: str | None = None,
         note: str = "",
     ) -> None:
-        """Accept, reject, deny, end, reverse or retype a relation; accept or dismiss a proposal."""
+        """Accept, reject, deny, end, reverse or retype a relation; accept or dismiss a proposal or a merge."""
         choice = review.Choice(id, action, relation_type, scope=scope)
         queues.decide(self._store, [choice], review.Author(self._reviewer, note))
+
+    def merge(self, name: str, into: str, *, note: str = "") -> None:
+        """Make one concept of two. It keeps the name of the second."""
+        concepts.merge(self._store, name, into, review.Author(self._reviewer, note))
 
     def undo(self) -> None:
         """Take back the last decision that still stands."""

@@ -12,6 +12,7 @@ from relkg.workspace import library, relations
 from relkg.workspace.session import Store
 
 _AROUND = 900
+_STRUCK = "A reviewer struck it."
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Finding:
     evidence: Evidence
     passage: int | None
     set_aside: str | None
-    """The gate's reason, unless a reviewer has restored the assertion."""
+    """Why it is not live: the gate's reason, unless a reviewer has restored or struck it."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,10 @@ def findings(store: Store, name: str) -> list[Finding]:
     with store.read() as tx:
         claims = assertions.claims_by(tx.db, "document_id", [library.find(tx, name)["id"]])
         evidence = relations.evidence_of(tx, claims)
-        restored = {assertion for assertion, edit in tx.rulings.edits.items() if edit.live}
-    found = (Finding(evidence[c.id], c.passage, None if c.id in restored else c.set_aside) for c in claims)
+        fixed = {
+            name: None if edit.live else _STRUCK for name, edit in tx.rulings.edits.items() if edit.live is not None
+        }
+    found = (Finding(evidence[claim.id], claim.passage, fixed.get(claim.id, claim.set_aside)) for claim in claims)
     return sorted(found, key=lambda each: (each.passage or 0, each.evidence.start or 0, each.evidence.id))
 
 

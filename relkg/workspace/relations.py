@@ -106,6 +106,11 @@ def count(store: Store, where: Filter) -> int:
         return views.count(tx.db, where)
 
 
+def is_empty(store: Store) -> bool:
+    with store.read() as tx:
+        return views.is_empty(tx.db)
+
+
 def queue_counts(store: Store) -> dict[str, int]:
     with store.read() as tx:
         return _queue_counts(tx)
@@ -128,7 +133,7 @@ def known_maturity(name: str) -> str:
 
 def stats(store: Store) -> dict[str, Any]:
     with store.read() as tx:
-        totals = views.totals(tx.db)
+        totals = views.totals(tx.db) | {"decided": views.count_decided(tx.db)}
         maturities = dict.fromkeys(MATURITIES, 0) | views.count_by(tx.db, "maturity")
         queues = _queue_counts(tx)
         types = views.count_by(tx.db, "relation_type")

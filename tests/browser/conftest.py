@@ -22,7 +22,7 @@ def browser():
         pytest.skip("Chromium is not on PATH; install it, or set RELKG_CHROMIUM.")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=45_000)
+    expect.set_options(timeout=int(os.environ.get("RELKG_TEST_WAIT", 45)) * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
@@ -69,7 +69,7 @@ def visit(browser):
             lambda asked: not asked.startswith(url), lambda route: (faults.append(route.request.url), route.abort())
         )
         page = context.new_page()
-        page.set_default_timeout(45_000)
+        page.set_default_timeout(int(os.environ.get("RELKG_TEST_WAIT", 45)) * 1000)
         page.on("pageerror", faults.append)
         return page
 

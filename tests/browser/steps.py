@@ -41,3 +41,11 @@ def download(page, label="Download"):
     with page.expect_download() as started:
         page.get_by_role("button", name=label).click()
     return started.value.path().read_bytes()
+
+
+def click_row(page, row, *, select=False):
+    """Clicks a row of the visible table, which is a canvas: its checkbox, or else its first cell."""
+    table = page.locator("[data-testid=stDataFrame]:visible .dvn-scroller").first
+    expect(table).to_be_visible()
+    page.wait_for_timeout(500)
+    table.click(position={"x": 16 if select else 80, "y": 35 * (row + 1) + 17})

@@ -4,6 +4,7 @@ import sys
 
 from playwright.sync_api import expect
 
+from relkg.domain.maturity import QUEUES
 from relkg.settings import BUNDLE
 from relkg.workspace import library, relations
 from tests.browser.steps import claim, download, drawn_edges, go, open_queue, press
@@ -67,7 +68,7 @@ def test_the_sample_fills_every_queue_with_the_tab_closed(page, store):
     expect(page.get_by_text("5 documents")).to_be_visible()
     page.close()
     wait_for(lambda: all(document.status == "done" for document in library.listed(store)))
-    assert all(relations.queue_counts(store).values())
+    assert all(relations.queue_counts(store)[name] for name in QUEUES)
     assert relations.stats(store)["edges"] >= 8
 
 

@@ -25,6 +25,7 @@ function field(triage, name, label, value, onEnter) {
     event.stopPropagation();
     if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
     input.blur();
+    event.preventDefault();
     triage.act(event.key === "Enter" ? onEnter : () => (triage.panel = null));
   };
   return el("label", {}, el("span", {}, label), input);
@@ -34,13 +35,15 @@ function tabs(triage) {
   const { queues, queue } = triage.data;
   const next = [...queues, ...queues].slice(queues.findIndex((q) => q.name === queue) + 1).find((q) => q.count);
   const tab = ({ name, label, count }) =>
-    button(triage, "", [`${label} `, el("b", {}, count.toLocaleString())], () => triage.openQueue(name), name === queue ? ".tab.on" : ".tab");
+    button(triage, "", [`${label} `, el("b", {}, count?.toLocaleString())], () => triage.openQueue(name), name === queue ? ".tab.on" : ".tab");
   const onward = next && next.name !== queue && !triage.panel;
   return el("nav", {}, queues.map(tab), onward && button(triage, "q", "Next queue", () => triage.openQueue(next.name), ".quiet"));
 }
 
 function quoteView(triage, quote, first) {
   const tools = [button(triage, first ? "o" : "", "Open", () => triage.openQuote(quote.id), ".quiet")];
+  const fix = () => triage.toggle("quote", null, { quote });
+  if (triage.current.triple) tools.push(button(triage, first ? "f" : "", "Fix", fix, ".quiet"));
   const tags = quote.tags.map((tag) => el("span.tag", {}, tag));
   return el("blockquote", {}, el("p", {}, parts(quote.parts)), el("footer", {}, el("cite", {}, quote.citation), tags, tools));
 }
@@ -88,7 +91,45 @@ function statisticsPanel(triage, card) {
   return el("div.panel", {}, el("dl", {}, rows), closer(triage));
 }
 
-const PANELS = { retype: retypePanel, context: contextPanel, statistics: statisticsPanel };
+function correctPanel(triage, { triple }) {
+  const save = () => {
+    const changed = ["subject", "object"].filter((end) => (triage.draft[end] ?? triple[end]).trim() !== triple[end]);
+    const names = Object.fromEntries(changed.map((end) => [end, triage.draft[end]]));
+    if (changed.length) triage.decide({ action: "correct", ...names }, "Corrected");
+    else triage.panel = null;
+  };
+  return el("div.panel", {}, el("div.row", {},
+    field(triage, "subject", "Subject", triple.subject, save), field(triage, "object", "Object", triple.object, save),
+    button(triage, "enter", "Save and accept", save, ".primary"), closer(triage)));
+}
+
+function banPanel(triage, { triple, concepts }) {
+  const ban = (end, i) => button(triage, `${i + 1}`, `Ban ${triple[end]}`,
+    () => triage.decide({ action: "ban", concept: concepts[end], wait: true }, `Banned ${triple[end]}`));
+  return el("div.panel", {}, el("div.row", {}, ["subject", "object"].map(ban), closer(triage)),
+    el("p.rk-muted", {}, "A banned concept leaves the graph and every queue, now and in later documents."));
+}
+
+const FLAGS = { is_negated: "a denial", is_hedged: "hedged", is_conditional: "conditional", cross_sentence: "across sentences" };
+
+function quotePanel(triage) {
+  const { id, flags, parts: pieces } = triage.panel.quote;
+  const toggles = Object.entries(FLAGS).map(([flag, word], i) =>
+    button(triage, `${i + 1}`, `It is ${flags[flag] ? "not " : ""}${word}`,
+      () => triage.fix({ action: "flag", assertion: id, flag, value: !flags[flag] }, "Fixed the flag")));
+  const strike = button(triage, "x", "Strike it", () => triage.fix({ action: "strike", assertion: id }, "Struck the quote"));
+  return el("div.panel.wide", {}, el("blockquote", {}, el("p", {}, parts(pieces))), el("div.row", {}, strike, toggles, closer(triage)));
+}
+
+function notePanel(triage) {
+  return el("div.panel", {}, el("div.row", {}, field(triage, "note", "Why", "", () => {}),
+    el("span.rk-muted", {}, "Press Enter, then your verdict.")));
+}
+
+const PANELS = {
+  retype: retypePanel, context: contextPanel, statistics: statisticsPanel, correct: correctPanel, ban: banPanel,
+  quote: quotePanel, note: notePanel,
+};
 
 function verdictBar(triage, card) {
   const decide = (choice) => () => triage.decide(choice.event, choice.label);
@@ -96,13 +137,18 @@ function verdictBar(triage, card) {
     button(triage, [choice.key, choice.also].join(" ").trim(), choice.label, decide(choice), choice.key === "a" ? ".primary" : ""));
   const retype = card.triple && button(triage, "t", "Retype", () => triage.toggle("retype"));
   const statistics = card.statistics && button(triage, "i", "Statistics", () => triage.toggle("statistics"), ".quiet");
-  return el("div.row.verdicts", {}, verdicts, retype, el("span.gap", {}), statistics, moves(triage));
+  const correct = card.triple && card.triple.type !== "ASSOCIATED_WITH" &&
+    button(triage, "c", "Correct", () => triage.toggle("correct", "subject"));
+  const ban = card.triple && button(triage, "k", "Ban", () => triage.toggle("ban"), ".quiet");
+  const note = !triage.data.unskippable && button(triage, "n", "Note", () => triage.toggle("note", "note"), ".quiet");
+  return el("div.row.verdicts", {}, verdicts, retype, correct,
+    el("div.row.tools", {}, ban, note, statistics, moves(triage)));
 }
 
 function moves(triage) {
   const walking = !triage.data.single;
   return [
-    walking && triage.current && button(triage, "s arrowright", "Skip", () => triage.skip(), ".quiet"),
+    walking && triage.current && (!triage.data.unskippable || triage.current.verdict) && button(triage, "s arrowright", "Skip", () => triage.skip(), ".quiet"),
     walking && button(triage, "b arrowleft", "Back", () => triage.back(), ".quiet"),
     button(triage, "u", "Undo", () => triage.undo(), ".quiet"),
   ];
@@ -133,7 +179,7 @@ function emptyView(triage) {
   const { empty, skipped, queue } = triage.data;
   const waiting = triage.pending.length > 0;
   const again = !waiting && skipped > 0 && button(triage, "g", `Go through the ${skipped} skipped`, () => triage.openQueue(queue));
-  return el("article", {}, el("p.empty", {}, waiting ? "Saving…" : empty), el("div.row.verdicts", {}, again, el("span.gap", {}), moves(triage)));
+  return el("article", {}, el("p.empty", {}, waiting ? "Saving…" : empty), el("div.row.verdicts", {}, again, el("div.row.tools", {}, moves(triage))));
 }
 
 function statusView({ problem, status, pending }) {
@@ -156,7 +202,7 @@ function draw(triage) {
   root.querySelector(".body")?.scrollTo(0, scrolled);
   const context = root.querySelector(".context");
   if (context) context.scrollTop = context.querySelector("mark").offsetTop - context.clientHeight / 3;
-  const input = root.querySelector(`input[name="${triage.focus ?? caret?.[0]}"]`);
+  const input = root.querySelector(`input[name="${triage.focus || caret?.[0]}"]`);
   input?.focus();
   if (triage.focus) input?.select();
   else input?.setSelectionRange(caret[1], caret[2]);

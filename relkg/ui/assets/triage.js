@@ -22,7 +22,10 @@ class Triage {
 
   receive(data, send) {
     this.send = send;
-    if (data.view !== this.data?.view) this.restart();
+    if (data.view !== this.data?.view) {
+      this.restart();
+      document.activeElement?.closest("input")?.blur(); // After a filter is set, the keys are for verdicts again.
+    }
     this.data = data;
     const ack = data.client === this.client ? data.ack : 0;
     const settled = this.pending.filter((event) => event.seq <= ack);
@@ -49,8 +52,9 @@ class Triage {
 
   advance() {
     const busy = new Set(this.pending.filter((event) => !event.fix).map((event) => event.id));
-    const switching = this.pending.some((event) => event.action === "queue");
-    this.show(switching ? null : this.ahead.pop() ?? this.data.cards.find((card) => !busy.has(card.id)));
+    // After some events, such as a ban, the rest of the deck is out of date.
+    const waiting = this.pending.some((event) => event.wait);
+    this.show(waiting ? null : this.ahead.pop() ?? this.data.cards.find((card) => !busy.has(card.id)));
   }
 
   show(card) {
@@ -63,7 +67,7 @@ class Triage {
     const card = this.current;
     const scope = this.draft.scope ?? card.scope;
     const seq = this.emit({ id: card.id, saw: card.saw, after: card.after, scope, note: this.draft.note, ...event });
-    this.done.push({ seq, card });
+    this.done.push({ seq, card, audit: event.audit });
     this.trail.push({ ...card, after: seq, verdict: label });
     this.status = { label, parts: card.claim };
     if (this.data.single) this.show(card);
@@ -72,8 +76,9 @@ class Triage {
 
   // A change to the evidence, after which the card stays.
   fix(event, label) {
-    this.done.push({ seq: this.emit({ id: this.current.id, fix: true, ...event }), card: this.current });
+    this.done.push({ seq: this.emit({ id: this.current.id, fix: true, note: this.draft.note, ...event }), card: this.current });
     this.status = { label, parts: [] };
+    this.panel = null;
   }
 
   skip() {
@@ -90,7 +95,8 @@ class Triage {
 
   undo() {
     const step = this.done.pop();
-    this.emit(step ? { action: "undo", of: step.seq, id: step.card.id } : { action: "undo" });
+    if (!step && this.data.unskippable) return; // An audit has only its own judgements to take back.
+    this.emit(step ? { action: "undo", of: step.seq, id: step.card.id, audit: step.audit } : { action: "undo" });
     this.status = { label: step ? "Undone" : "Took back your last decision", parts: step?.card.claim ?? [] };
     if (!step) return;
     const others = (card) => card.id !== step.card.id;
@@ -100,7 +106,7 @@ class Triage {
   }
 
   openQueue(queue) {
-    this.emit({ action: "queue", queue });
+    this.emit({ action: "queue", queue, wait: true });
     this.restart();
   }
 
@@ -109,8 +115,9 @@ class Triage {
     this.emit({ action: "context", assertion });
   }
 
-  toggle(name) {
-    this.panel = this.panel?.name === name ? null : { name };
+  toggle(name, focus, details) {
+    this.panel = this.panel?.name === name && !details ? null : { name, ...details };
+    this.focus = this.panel && focus;
   }
 
   // Runs a button's or a key's action, then draws the result.

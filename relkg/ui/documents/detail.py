@@ -5,13 +5,15 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
-from relkg.domain.text import DocumentText, gist
-from relkg.ui import shell
+from relkg.domain.schema import FALLBACK
+from relkg.domain.text import DocumentText, Passage, gist
+from relkg.ui import reviewer, shell
 from relkg.ui.documents import adding
 from relkg.ui.text import heading, marked, markup, muted, notice, plural
-from relkg.workspace import costs, inspection, library
+from relkg.workspace import corrections, costs, inspection, library
 from relkg.workspace.inspection import Finding
 from relkg.workspace.library import Document
+from relkg.workspace.review import Author
 from relkg.workspace.session import Store
 
 
@@ -38,6 +40,9 @@ def show(store: Store, document: Document) -> None:
     if document.error:
         notice(document.error, "error" if document.status == "failed" else "warning")
     _actions(store, document)
+    if not reviewer.known():
+        with st.expander("To add or restore assertions, give your name"):
+            reviewer.form("It goes on your decisions. You are asked only once.")
     found = inspection.findings(store, document.name)
     kept, aside = [each for each in found if not each.set_aside], [each for each in found if each.set_aside]
     text_tab, kept_tab, aside_tab = st.tabs(["Text as read", f"Kept ({len(kept):,})", f"Set aside ({len(aside):,})"])
@@ -47,9 +52,9 @@ def show(store: Store, document: Document) -> None:
         else:
             st.caption("No text has been read from this document.")
     with kept_tab:
-        _findings(kept, "Nothing was kept from this document.")
+        _kept(document, kept)
     with aside_tab:
-        _findings(aside, "The gate set nothing aside.")
+        _set_aside(store, aside)
 
 
 def _actions(store: Store, document: Document) -> None:
@@ -102,12 +107,50 @@ def _passage(store: Store, document: Document, text: DocumentText, kept: list[Fi
     quotes = (each.evidence for each in kept if each.passage == passage.index)
     spans = [(max(0, (e.start or 0) - passage.start), (e.end or 0) - passage.start, "quote") for e in quotes]
     st.html(f'<div class="rk-text">{markup(marked(text.text[passage.start : passage.end], spans))}</div>')
+    _add_missed(store, document, text, passage)
 
 
-def _findings(found: list[Finding], empty: str) -> None:
+def _add_missed(store: Store, document: Document, text: DocumentText, passage: Passage) -> None:
+    sentences = text.sentences[passage.first : passage.stop]
+    schema = store.config().types
+    with st.expander("Add a missed relation"), st.form("missed", border=False), shell.explained():
+        sentence = st.selectbox(
+            "The sentence that states it", sentences, format_func=lambda s: text.text[s.start : s.end]
+        )
+        left, middle, right = st.columns(3)
+        subject, target = left.text_input("Subject"), right.text_input("Object")
+        kind = middle.selectbox("Relation", [k for k in schema.relations if k != FALLBACK], format_func=schema.reading)
+        if st.form_submit_button("Add and accept", type="primary"):
+            start = sentence.start if sentence.lead_in is None else text.sentences[sentence.lead_in].start
+            by = Author(reviewer.known() or "")
+            corrections.add_missed(store, document.name, (start, sentence.end), subject, kind, target, by)
+            shell.flash(f"Added: {subject} {schema.reading(kind)} {target}.")
+            st.rerun()
+
+
+def _kept(document: Document, found: list[Finding]) -> None:
     if not found:
-        st.caption(empty)
+        st.caption("Nothing was kept from this document.")
         return
+    shell.link("review", "Review this document's items", document=document.name)
+    st.dataframe(_frame(found), hide_index=True, placeholder="")
+
+
+def _set_aside(store: Store, found: list[Finding]) -> None:
+    if not found:
+        st.caption("The gate set nothing aside.")
+        return
+    key = f"aside-{hash(tuple(each.evidence.id for each in found))}"
+    event = st.dataframe(_frame(found), hide_index=True, placeholder="", key=key, on_select="rerun")
+    if st.button("Restore the selected", disabled=not event.selection.rows):
+        corrections.restore(
+            store, [found[row].evidence.id for row in event.selection.rows], Author(reviewer.known() or "")
+        )
+        shell.flash(f"Restored {plural(len(event.selection.rows), 'assertion')}.")
+        st.rerun()
+
+
+def _frame(found: list[Finding]) -> pd.DataFrame:
     rows = (
         {
             "Subject": each.evidence.subject,
@@ -119,4 +162,4 @@ def _findings(found: list[Finding], empty: str) -> None:
         }
         for each in found
     )
-    st.dataframe(pd.DataFrame(rows), hide_index=True, placeholder="")
+    return pd.DataFrame(rows)

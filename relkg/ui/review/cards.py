@@ -10,8 +10,10 @@ from relkg.domain.maturity import NEW_EVIDENCE
 from relkg.domain.palette import MATURITY_LOOKS
 from relkg.domain.relation import Evidence, Relation
 from relkg.domain.schema import FALLBACK, Schema
-from relkg.ui.text import Parts, highlighted
+from relkg.ui.text import Parts, highlighted, plural
+from relkg.workspace.merges import Merge
 from relkg.workspace.proposals import Proposal
+from relkg.workspace.queues import Item
 
 Card = dict[str, Any]
 
@@ -76,6 +78,7 @@ def of_relation(relation: Relation, schema: Schema) -> Card:
         "readings": readings,
         "verdicts": _verdicts(relation, schema, denials=bool(contrary)),
         "triple": {"subject": relation.subject, "type": relation.relation_type, "object": relation.object},
+        "concepts": {"subject": relation.subject_id, "object": relation.object_id},
         "statistics": _statistics(relation),
     }
     if relation.queue == "conditional" or relation.scope:
@@ -165,5 +168,50 @@ def of_proposal(proposal: Proposal) -> Card:
         "verdicts": [
             verdict("a", _PROPOSALS[proposal.kind], "accept"),
             {**verdict("d", "Dismiss the proposal", "dismiss"), "also": "r"},
+        ],
+    }
+
+
+def of_merge(merge: Merge) -> Card:
+    ends = (merge.concept, merge.into)
+    columns = [
+        column("", quotes) | {"title": f"{end.name}: {end.type}, {plural(end.relations, 'relation')}"}
+        for end, quotes in zip(ends, merge.quotes, strict=True)
+    ]
+    gained = "; ".join(merge.would_validate)
+    return {
+        "id": merge.id,
+        "saw": 0,
+        "badge": {"word": "Likely duplicate", "colour": "var(--st-primary-color)"},
+        "claim": [("Is ", ""), (ends[0].name, "subject"), (" the same as ", ""), (ends[1].name, "object"), ("?", "")],
+        "why": merge.reason,
+        "effect": f"Merging would validate: {gained}." if gained else "Merging would validate no edge yet.",
+        "columns": columns,
+        "verdicts": [
+            verdict("a", f"Merge as {ends[1].name}", "accept", wait=True),
+            verdict("v", f"Merge as {ends[0].name}", "reverse", wait=True),
+            {**verdict("d", "Keep them apart", "dismiss"), "also": "r"},
+        ],
+    }
+
+
+def of_item(item: Item, schema: Schema) -> Card:
+    if isinstance(item, Relation):
+        return of_relation(item, schema)
+    return of_proposal(item) if isinstance(item, Proposal) else of_merge(item)
+
+
+def for_audit(relation: Relation, audit: int, schema: Schema) -> Card:
+    """It hides how the edge was validated, which would sway the judge."""
+    scope = [(f" ({relation.scope})", "")] if relation.scope else []
+    return {
+        "id": relation.id,
+        "badge": {"word": "Audit", "colour": "var(--st-primary-color)"},
+        "claim": claim(relation.subject, relation.relation_type, relation.object, schema) + scope,
+        "why": "Is this edge right?",
+        "columns": of_relation(relation, schema)["columns"],
+        "verdicts": [
+            verdict("a", "Right", "judge", audit=audit, right=True),
+            verdict("r", "Wrong", "judge", audit=audit, right=False),
         ],
     }

@@ -14,9 +14,10 @@ import streamlit as st
 
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.errors import RelkgError
+from relkg.store.views import Filter
 from relkg.ui.review.cards import Card
 from relkg.ui.text import asset
-from relkg.workspace import inspection, queues, review
+from relkg.workspace import audit, concepts, corrections, inspection, queues, review
 from relkg.workspace.review import Author, Choice
 from relkg.workspace.session import Store
 
@@ -30,6 +31,7 @@ class Desk:
     store: Store
     reviewer: str = ""
     queue: str | None = None
+    filter: Filter | None = None
     skipped: set[str] = field(default_factory=set)
     client: str = ""
     acknowledged: int = 0
@@ -61,6 +63,17 @@ class Desk:
                 self.skipped.add(event["id"])
             case "context":
                 self.context = _context(self.store, event["assertion"])
+            case "judge":
+                audit.judge(self.store, event["audit"], event["id"], event["right"], self.reviewer)
+            case "undo" if "audit" in event:
+                audit.judge(self.store, event["audit"], event["id"], None, self.reviewer)
+            case "strike":
+                return corrections.strike(self.store, event["assertion"], by)
+            case "flag":
+                return corrections.set_flag(self.store, event["assertion"], event["flag"], event["value"], by)
+            case "ban":
+                concept = concepts.get(self.store, event["concept"])
+                return concepts.ban(self.store, concept.key if concept else "", by)
             case "undo" if "of" not in event:
                 review.undo(self.store, by, own=True)
             case "undo":

@@ -9,6 +9,15 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "audits",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("drawn_at", sa.String(), nullable=False),
+        sa.Column("drawn_by", sa.String(), nullable=False),
+        sa.Column("edges", sa.Integer(), nullable=False),
+        sa.Column("last_change", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "concepts",
         sa.Column("key", sa.String(), nullable=False),
         sa.Column("id", sa.String(), nullable=False),
@@ -66,6 +75,15 @@ def upgrade() -> None:
     op.create_index("ix_documents_run", "documents", ["run"])
     op.create_index("ix_documents_sha256", "documents", ["sha256"])
     op.create_index("ix_documents_status", "documents", ["status"])
+    op.create_table(
+        "edge_changes",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("edge_id", sa.String(), nullable=False),
+        sa.Column("change", sa.String(), nullable=False),
+        sa.Column("at", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_edge_changes_at", "edge_changes", ["at"])
     op.create_table(
         "edges",
         sa.Column("id", sa.String(), nullable=False),
@@ -176,6 +194,19 @@ def upgrade() -> None:
     op.create_index("ix_assertions_object_key", "assertions", ["object_key"])
     op.create_index("ix_assertions_pair", "assertions", ["pair"])
     op.create_index("ix_assertions_subject_key", "assertions", ["subject_key"])
+    op.create_table(
+        "audit_items",
+        sa.Column("audit_id", sa.Integer(), nullable=False),
+        sa.Column("edge_id", sa.String(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("is_right", sa.Boolean(), nullable=True),
+        sa.Column("judged_by", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["audit_id"],
+            ["audits.id"],
+        ),
+        sa.PrimaryKeyConstraint("audit_id", "edge_id"),
+    )
     op.create_table(
         "files",
         sa.Column("document_id", sa.String(), nullable=False),

@@ -1,0 +1,100 @@
+"""The Review page's filters, and its two views of a queue."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from relkg.domain.schema import Schema
+from relkg.store.views import Filter
+from relkg.ui import reviewer
+from relkg.ui.review import cards, desk, table
+from relkg.workspace import concepts, library, queues, relations
+from relkg.workspace.session import Store
+
+LABELS = {
+    "conflicting": "Conflicting",
+    "ambiguous": "Ambiguous",
+    "quarantine": "Quarantine",
+    "conditional": "Context-dependent",
+    "proposals": "Proposals",
+    "merges": "Merges",
+    "candidates": "Candidates",
+}
+_DECK = 12
+_CHOICES = 1000
+
+
+def show(store: Store) -> None:
+    mine, schema = desk.desk_for(store, reviewer.name(), "triage"), store.config().types
+    where, as_table = _filters(store, schema)
+    state, counts = mine.state(), queues.counts(store, where)
+    if (asked := st.query_params.pop("queue", None)) in LABELS:
+        mine.queue = asked
+    if mine.queue is None or (where != mine.filter and not counts[mine.queue]):
+        mine.queue = next((name for name in LABELS if counts[name]), mine.queue or "candidates")
+    mine.filter, queue = where, mine.queue
+    deck = [] if as_table else _deck(mine, queue, where, schema)
+    if (linked := st.query_params.pop("relation", None)) and (relation := relations.get(store, linked)):
+        deck.insert(0, cards.of_relation(relation, schema))
+    others = any(count for name, count in counts.items() if name != queue)
+    empty = "Nothing here matches the filters." if where != Filter() else "This queue is done."
+    desk.mount(
+        "triage",
+        state,
+        deck,
+        schema,
+        view=repr((queue, where, as_table)),
+        queue=queue,
+        queues=[{"name": name, "label": label, "count": counts[name]} for name, label in LABELS.items()],
+        skipped=len(mine.skipped),
+        empty=f"{empty} {'Press Q for the next queue.' if others else 'Next, see the graph or export it.'}",
+        cards_hidden=as_table,
+    )
+    if as_table:
+        table.show(store, queue, where, schema, mine.reviewer)
+
+
+def _deck(mine: desk.Desk, queue: str, where: Filter, schema: Schema) -> list[cards.Card]:
+    skipped = set(mine.skipped)
+    found: Sequence[queues.Item] = queues.items(mine.store, queue, where, _DECK + len(skipped))
+    return [cards.of_item(item, schema) for item in found if item.id not in skipped][:_DECK]
+
+
+def _filters(store: Store, schema: Schema) -> tuple[Filter, bool]:
+    # The choices are taken once a visit, as reading them after every verdict would slow the cards down.
+    if "filter-text" not in st.session_state or "filter-choices" not in st.session_state:
+        names = [document.name for document in library.listed(store) if document.assertions]
+        st.session_state["filter-choices"] = names, [each.name for each in concepts.search(store, limit=_CHOICES)]
+    for name in ("document", "concept"):
+        if asked := st.query_params.pop(name, None):
+            st.session_state["filter-choices"][name == "concept"].append(asked)
+            st.session_state[f"filter-{name}"] = asked
+    documents, names = st.session_state["filter-choices"]
+    columns = st.columns([3, 3, 3, 3, 1.5, 1.8], vertical_alignment="center")
+    text = columns[0].text_input("Text", key="filter-text", placeholder="Part of a name", label_visibility="collapsed")
+
+    def pick(at: int, label: str, choices: Sequence[str], *, open_ended: bool = False) -> str | None:
+        return columns[at].selectbox(
+            label,
+            list(dict.fromkeys(choices)),
+            index=None,
+            key=f"filter-{label.lower()}",
+            placeholder=f"Any {label.lower()}",
+            label_visibility="collapsed",
+            accept_new_options=open_ended,
+        )
+
+    document, concept = pick(1, "Document", documents), pick(2, "Concept", names, open_ended=True)
+    kind = pick(3, "Type", list(schema.relations))
+    as_table = columns[4].toggle("Table")
+    with columns[5]:
+        reviewer.menu()
+    where = Filter(
+        types=(kind,) if kind else (),
+        documents=(document,) if document else (),
+        concept=concepts.key_of(store, concept) if concept else None,
+        text=text,
+    )
+    return where, as_table

@@ -1,0 +1,120 @@
+"""The decision log, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from relkg.domain.claims import Triple
+from relkg.domain.decisions import Act, Amendment, ConceptChange, Dismissal, Entry, Undo, Verdict, standing
+from relkg.domain.names import fold
+from relkg.store import concepts, derived
+from relkg.workspace.session import Store, Tx
+
+_GONE = "(in no document now)"
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    batch: int
+    """The lines of one batch are undone together."""
+    made_at: str
+    reviewer: str
+    action: str
+    what: str
+    note: str
+    status: str
+    """standing, undone, or empty for an undo."""
+
+    def matches(self, text: str, reviewer: str | None, action: str | None, since: str) -> bool:
+        chosen = reviewer in (None, self.reviewer) and action in (None, self.action) and self.made_at >= since
+        return chosen and fold(text) in fold(f"{self.what} {self.note}")
+
+
+def lines(store: Store, relation: str | None = None) -> list[Line]:
+    """Newest first. Given a relation's id, only what concerns it."""
+    with store.read() as tx:
+        log = tx.snapshot.log
+        chosen = [entry for entry in log if relation is None or _concerns(tx, entry.act, relation)]
+        name = _namer(tx, {key for entry in chosen for key in _keys(entry.act)})
+        stands = {entry.id for entry in standing(log)}
+        return [
+            Line(
+                entry.id,
+                entry.batch,
+                entry.made_at,
+                entry.reviewer,
+                entry.act.action,
+                _in_words(tx, entry, name),
+                entry.note,
+                "" if isinstance(entry.act, Undo) else "standing" if entry.id in stands else "undone",
+            )
+            for entry in reversed(chosen)
+        ]
+
+
+def _triples(act: Act) -> Iterator[Triple]:
+    if isinstance(act, Verdict):
+        yield from (*act.triples, *act.sources)
+    elif isinstance(act, Amendment):
+        yield from filter(None, (act.was, act.triple))
+
+
+def _concerns(tx: Tx, act: Act, relation: str) -> bool:
+    return any(tx.rulings.canonical(triple).id == relation for triple in _triples(act))
+
+
+def _keys(act: Act) -> Iterator[str]:
+    yield from (key for triple in _triples(act) for key in triple.pair)
+    if isinstance(act, ConceptChange | Dismissal):
+        yield from act.keys
+    if isinstance(act, ConceptChange) and act.into:
+        yield act.into
+
+
+def _namer(tx: Tx, keys: set[str]) -> Callable[[str, bool], str]:
+    """Decisions hold keys, so names come from what is in the workspace now."""
+    shown = {key: row["name"] for key, row in derived.concepts_by_key(tx.db, map(tx.rulings.root, keys)).items()}
+    written = concepts.spellings(tx.db, (key for key in keys if key not in shown or key in tx.rulings.names))
+    typed = {key: concept.name for key, concept in tx.rulings.typed.items()}
+
+    def name(key: str, as_written: bool) -> str:
+        root = tx.rulings.root(key)
+        first = written.get(key) if as_written else shown.get(key)
+        return first or shown.get(key) or written.get(key) or shown.get(root) or typed.get(root) or _GONE
+
+    return name
+
+
+def _in_words(tx: Tx, entry: Entry, name: Callable[[str, bool], str]) -> str:
+    def sentence(triple: Triple) -> str:
+        return f"{name(triple.subject, False)} {tx.schema.reading(triple.type)} {name(triple.object, False)}"
+
+    match entry.act:
+        case Verdict() as act:
+            text = " → ".join(map(sentence, (*act.sources[:1], act.triples[0])))
+            return f"{text} (scope: {act.scope})" if act.scope else text
+        case Amendment() as act:
+            moved = f" → {sentence(act.triple)}" if act.triple and act.triple != act.was else ""
+            flags = "".join(f"; {flag} is now {str(value).lower()}" for flag, value in act.flags)
+            return f"A quote for: {sentence(act.was)}{moved}{flags}"
+        case ConceptChange() as act:
+            after = act.name or act.type
+            return f"{name(act.keys[0], bool(act.name))} → {after}" if after else name(act.keys[0], False)
+        case Dismissal() as act:
+            what = "Merging" if (entry.proposal or "").startswith("m_") else "A proposal about"
+            return f"{what} {' and '.join(name(key, False) for key in act.keys)}"
+        case Undo() as act:
+            return f"Decision {act.batch}"
+
+
+def recent_acceptance(store: Store, last: int = 50) -> tuple[int, int]:
+    """Of the last verdicts given one at a time, how many kept the relation, and how many there were."""
+    with store.read() as tx:
+        entries = standing(tx.snapshot.log)
+    bulk = {entry.batch for entry in entries if entry.id != entry.batch}
+    verdicts = [e.act for e in entries if isinstance(e.act, Verdict) and e.batch not in bulk and not e.act.stated][
+        -last:
+    ]
+    return sum(verdict.outcome != "reject" for verdict in verdicts), len(verdicts)
