@@ -89,6 +89,7 @@ def engine(store: Store, config: Config) -> None:
     elif save:
         if key:
             keys.save(options.base_url, key)
+            st.session_state["keys-saved"] = st.session_state.get("keys-saved", 0) + 1  # Empties the field.
         own = {name: value for name, value in chosen.items() if name not in fixed}
         _save(store, options=own, auto_accept=automatic, **prices)
 
@@ -104,7 +105,8 @@ def _key_field(column: Any, url: str) -> str:
         type="password",
         placeholder=hint,
         help=told,
-        key=f"key-{keys.address(url)}",
+        key=f"key-{keys.address(url)}-{st.session_state.get('keys-saved', 0)}",
+        live="0ms",  # Otherwise a key is lost if the field is left by Tab, through its "show" button.
         disabled=from_environment,
     )
     if not from_environment and keys.key_for(url) and column.button("Forget the key", type="tertiary"):
@@ -140,9 +142,11 @@ def types(store: Store, config: Config) -> None:
         {"Relation type": kind.name, "Reads": f"A {kind.reading} B", "Cues": ", ".join(kind.cues)}
         for kind in config.types.relations.values()
     )
-    shown.dataframe(pd.DataFrame(relations), hide_index=True)
+    shown.dataframe(pd.DataFrame(relations), hide_index=True, height="content")
     shown.dataframe(
-        pd.DataFrame(config.types.concepts.items(), columns=["Concept type", "Definition"]), hide_index=True
+        pd.DataFrame(config.types.concepts.items(), columns=["Concept type", "Definition"]),
+        hide_index=True,
+        height="content",
     )
     with own.form("types", border=False):
         source = st.text_area("Your own types, in TOML", config.custom_types, height=260, placeholder=_EXAMPLE)

@@ -77,7 +77,10 @@ def _table(documents: list[Document], config: Config) -> None:
         on_select="rerun",
         selection_mode="single-cell",
         placeholder="",
-        column_config={"Read": st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent")},
+        column_config={
+            "Read": st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent"),
+            "Cost": st.column_config.NumberColumn(f"Cost ({config.currency})", format="%.4f"),
+        },
     )
     row = next((row for row, _ in event.selection.cells), None)
     if row != st.session_state.get("clicked-row"):
