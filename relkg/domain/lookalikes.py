@@ -19,7 +19,7 @@ _LARGEST_BLOCK = 40
 _SHORTEST_TYPO = 7
 _FILLERS = {"a", "an", "and", "for", "of", "on", "s", "the", "to", "v", "version"}
 _LABELS = {
-    "component", "corp", "corporation", "daemon", "feature", "framework", "gmbh", "inc", "library", "llc", "ltd",
+    "component", "corp", "corporation", "feature", "framework", "gmbh", "inc", "library", "llc", "ltd",
     "platform", "plc", "project", "protocol", "software", "tool",
 }  # fmt: skip
 _SPELLINGS = (
@@ -60,12 +60,13 @@ def _analysed(name: str) -> _Name:
     tokens = re.findall(r"\d+(?:\.\d+)*|[^\W\d_]+|[+#]+", fold(name))
     words = [_one_spelling(name_key(token)) for token in tokens if token not in _FILLERS] or tokens
     letters, whole = "".join(tokens), " ".join(sorted(words))
-    core = " ".join(sorted(words[:-1])) if len(words) > 1 and tokens[-1] in _LABELS else whole
+    core = " ".join(sorted(words[:-1])) if len(words) > 1 and tokens[-1] in _LABELS and not name.islower() else whole
     blocks = {f"={letters}", f"~{whole}", f"~{core}"}
     if len(letters) >= _SHORTEST_TYPO:
         # One typo leaves the first or the last half as it was.
         for half in {(len(letters) - 1) // 2, (len(letters) - 2) // 2}:
             blocks |= {f"<{letters[:half]}", f">{letters[-half:]}"}
+        blocks |= {f"<{letters[:_SHORTEST_TYPO]}"} if len(tokens) == 1 else set()
     parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
     if re.fullmatch(r"[A-Z]{2,8}s?", name):
         blocks.add(f"^{name.removesuffix('s').casefold()}")

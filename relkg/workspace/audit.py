@@ -36,7 +36,8 @@ class Audit:
         low, high = wilson_interval(self.right, self.judged)
         return (
             f"Precision {self.right / self.judged:.0%} (95% Wilson interval {low:.0%} to {high:.0%}): "
-            f"{self.right} right in a random sample of {self.judged} from {self.edges:,} edges, drawn on {self.drawn_at[:10]}."
+            f"{self.right} right in a random sample of {self.judged} from {self.edges:,} edges,"
+            f" drawn on {self.drawn_at[:10]}."
         )
 
 

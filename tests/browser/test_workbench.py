@@ -64,7 +64,7 @@ def test_a_conflict_is_read_in_context_and_the_second_reviewer_is_told(serve, vi
     ana, ben = visit(url), visit(url, "Ben")
     for page in (ana, ben):
         page.goto("/review")
-        expect(page.locator("cite").first).to_have_text("old.md, Parts · 2020-05-01")
+        expect(page.locator("blockquote footer").first).to_contain_text("2020-05-01old.md, Parts")
     press(ana, "o")
     expect(ana.locator(".context")).to_contain_text("This comes first. Zeta requires Alpha.")
     press(ana, "x")

@@ -45,7 +45,7 @@ function quoteView(triage, quote, first) {
   const fix = () => triage.toggle("quote", null, { quote });
   if (triage.current.triple) tools.push(button(triage, first ? "f" : "", "Fix", fix, ".quiet"));
   const tags = quote.tags.map((tag) => el("span.tag", {}, tag));
-  return el("blockquote", {}, el("p", {}, parts(quote.parts)), el("footer", {}, el("cite", {}, quote.citation), tags, tools));
+  return el("blockquote", {}, el("p", {}, parts(quote.parts)), el("footer", {}, quote.date && el("time", {}, quote.date), el("cite", { title: quote.citation }, quote.citation), tags, tools));
 }
 
 function evidence(triage, card) {
@@ -95,11 +95,16 @@ function correctPanel(triage, { triple }) {
   const save = () => {
     const changed = ["subject", "object"].filter((end) => (triage.draft[end] ?? triple[end]).trim() !== triple[end]);
     const names = Object.fromEntries(changed.map((end) => [end, triage.draft[end]]));
-    if (changed.length) triage.decide({ action: "correct", ...names }, "Corrected");
+    const type = triage.draft.type ?? triple.type;
+    if (changed.length || type !== triple.type) triage.decide({ action: "correct", relation_type: type, ...names }, "Corrected");
     else triage.panel = null;
   };
+  const known = triage.data.types.some(({ name }) => name === triple.type);
+  const kinds = known ? triage.data.types : [{ name: triple.type, reading: triple.type }, ...triage.data.types];
+  const type = el("select", { ariaLabel: "Type", onchange: () => (triage.draft.type = type.value) },
+    kinds.map(({ name, reading }) => el("option", { value: name, selected: name === (triage.draft.type ?? triple.type) }, reading)));
   return el("div.panel", {}, el("div.row", {},
-    field(triage, "subject", "Subject", triple.subject, save), field(triage, "object", "Object", triple.object, save),
+    field(triage, "subject", "Subject", triple.subject, save), type, field(triage, "object", "Object", triple.object, save),
     button(triage, "enter", "Save and accept", save, ".primary"), closer(triage)));
 }
 
@@ -137,8 +142,7 @@ function verdictBar(triage, card) {
     button(triage, [choice.key, choice.also].join(" ").trim(), choice.label, decide(choice), choice.key === "a" ? ".primary" : ""));
   const retype = card.triple && button(triage, "t", "Retype", () => triage.toggle("retype"));
   const statistics = card.statistics && button(triage, "i", "Statistics", () => triage.toggle("statistics"), ".quiet");
-  const correct = card.triple && card.triple.type !== "ASSOCIATED_WITH" &&
-    button(triage, "c", "Correct", () => triage.toggle("correct", "subject"));
+  const correct = card.triple && button(triage, "c", "Correct", () => triage.toggle("correct", "subject"));
   const ban = card.triple && button(triage, "k", "Ban", () => triage.toggle("ban"), ".quiet");
   const note = !triage.data.unskippable && button(triage, "n", "Note", () => triage.toggle("note", "note"), ".quiet");
   return el("div.row.verdicts", {}, verdicts, retype, correct,

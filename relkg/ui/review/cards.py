@@ -27,7 +27,8 @@ _FLAG_WORDS = {
 
 
 def claim(subject: str, kind: str, target: str, schema: Schema, *, negated: bool = False) -> Parts:
-    return [(subject, "subject"), (f" {schema.reading(kind, negated=negated)} ", ""), (target, "object")]
+    reading = (schema.reading(kind, negated=negated), "denial" if negated else "")
+    return [(subject, "subject"), (" ", ""), reading, (" ", ""), (target, "object")]
 
 
 def verdict(key: str, label: str, action: str, **details: Any) -> dict[str, Any]:
@@ -42,7 +43,8 @@ def quote(item: Evidence, copy_of: str | None = None) -> dict[str, Any]:
     return {
         "id": item.id,
         "parts": highlighted(item),
-        "citation": " · ".join(filter(None, (item.citation, item.document_date))),
+        "citation": item.citation,
+        "date": item.document_date,
         "tags": tags,
         "flags": {flag: getattr(item, flag) for flag in _FLAG_WORDS},
     }
