@@ -55,6 +55,8 @@ def work(store):
     """Run the steps of every queued job in this process, which spares the start of a worker."""
     for waiting in library.listed(store, active=True):
         job = job_of(store, waiting.name)
+        if job[2] is None:  # It was stopped with the rest of its run.
+            continue
         try:
             extraction.read(*job)
             extraction.extract(*job)
@@ -98,7 +100,10 @@ def act(store, *acts, by=ANA):
 
 def _derived(db):
     chosen = (tables.relations, tables.concepts, tables.edges)
-    return {t.name: {row["id"]: dict(row) for row in db.execute(select(t)).mappings()} for t in chosen}
+    endings = {(row.id, row.origin): tuple(row) for row in db.execute(select(tables.retractions))}
+    return {"retractions": endings} | {
+        t.name: {row["id"]: dict(row) for row in db.execute(select(t)).mappings()} for t in chosen
+    }
 
 
 def derived_rows(store):

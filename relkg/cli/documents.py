@@ -139,6 +139,16 @@ def cancel(name: str) -> None:
 
 
 @relkg.command()
+@click.argument("name")
+@click.argument("when", metavar="YYYY-MM-DD")
+def date(name: str, when: str) -> None:
+    """Correct a document's date, or clear it with "none"."""
+    from relkg.workspace import library
+
+    library.set_date(store(), name, None if when.lower() == "none" else when)
+
+
+@relkg.command()
 @json_option
 def documents(as_json: bool) -> None:
     """List the documents."""

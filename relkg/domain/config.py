@@ -37,6 +37,8 @@ class Config(BaseModel):
     thresholds: Thresholds = Thresholds()
     custom_types: str = ""
     """TOML that extends the shipped schema."""
+    people: bool = False
+    """Whether documents are read for the people pack. Statements, imports and decisions always know it."""
     glossary: tuple[Term, ...] = ()
     auto_accept: tuple[Literal["remove_concept", "remove_fact", "reclassify_concept", "correct_fact"], ...] = ()
     input_price: float = Field(default=0, ge=0)
@@ -46,7 +48,11 @@ class Config(BaseModel):
 
     @property
     def types(self) -> Schema:
-        return load_schema(self.custom_types)
+        return load_schema(self.custom_types, ("people",))
+
+    @property
+    def extracted_types(self) -> Schema:
+        return self.types if self.people else load_schema(self.custom_types)
 
     def flat(self) -> dict[str, Any]:
         """The settings that are one value each."""

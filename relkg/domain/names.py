@@ -18,6 +18,7 @@ _PLURALS = frozenset({
     "apis", "clis", "cpus", "emojis", "gpus", "guis", "kpis", "menus", "skus", "taxis", "tpus", "uris", "vcpus",
     "wikis",
 })  # fmt: skip
+_TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\S")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -75,3 +76,11 @@ def digest(prefix: str, *parts: object, length: int = 12) -> str:
 
 def document_id(name: str) -> str:
     return digest("d", name)
+
+
+def phrase_keys(text: str, most_tokens: int = 14) -> list[str]:
+    """The key of every short run of the text's words, for finding the names in it."""
+    tokens = [match.span() for match in _TOKEN.finditer(text)]
+    key_of = name_key.__wrapped__  # These phrases would flush the cache.
+    runs = (text[start:end] for at, (start, _) in enumerate(tokens) for _, end in tokens[at : at + most_tokens])
+    return list(dict.fromkeys(map(key_of, runs)))

@@ -10,3 +10,12 @@ MATURITY_LOOKS = {
     "REJECTED": ("Rejected", "#8d6e63"),
     "ENDED": ("Ended", "#2b9bb3"),
 }
+
+ANSWER_LOOKS = {
+    "CONFIRMED": ("Confirmed", MATURITY_LOOKS["VALIDATED"][1]),
+    "REFUTED": ("Refuted", MATURITY_LOOKS["NEGATED"][1]),
+    "CONTESTED": ("Contested", MATURITY_LOOKS["CONFLICTING"][1]),
+    "UNCERTAIN": ("Uncertain", MATURITY_LOOKS["CANDIDATE"][1]),
+    "NO_EVIDENCE": ("No evidence", "#9aa0a6"),
+}
+STEP_WORDS = {"add": "Add", "deny": "Deny", "end": "End", "reject": "Reject", "remove_concept": "Remove"}

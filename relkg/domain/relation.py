@@ -66,6 +66,8 @@ class Relation:
     decided_at: str | None
     decision: int | None
     """The number, in the history, of the decision that stands."""
+    stated_at: str | None
+    """When a reviewer first stated it, if one did."""
     last_seen: str
     scope: str | None
     queue: str | None
@@ -81,4 +83,5 @@ class Relation:
 
     def to_dict(self) -> dict[str, Any]:
         quotes = {name: [dict(vars(item)) for item in getattr(self, name)] for name in ("evidence", "opposing")}
-        return vars(self) | quotes
+        hint = self.scope or next((item.context_hint for item in self.evidence if item.context_hint), None)
+        return vars(self) | {"context_hint": hint} | quotes

@@ -132,6 +132,7 @@ class Rulings:
         keys |= {key for side in (old, self) for root in hidden for key in side.aliases.members(root)}
         triples = _differing(self.verdicts, old.verdicts) | _differing(self.stated, old.stated)
         assertions = _differing(self.edits, old.edits)
+        proposals = self.closed.keys() ^ old.closed.keys()
         redirected = _differing(self.redirects, old.redirects)
         for side in (old, self):
             triples |= redirected | {side.redirects[source] for source in redirected & side.redirects.keys()}
@@ -140,12 +141,17 @@ class Rulings:
                 triples |= {triple for triple in moved if not keys.isdisjoint(triple.pair)}
                 edited = ((name, edit.triple) for name, edit in side.edits.items() if edit.triple)
                 assertions |= {name for name, triple in edited if not keys.isdisjoint(triple.pair)}
+        # A dismissed retraction has no row to be found by, but its dismissal names the pair.
+        answered = [side.closed[id].act for side in (old, self) for id in side.closed.keys() & proposals]
+        pairs = {
+            pair_of(*map(self.root, act.keys)) for act in answered if isinstance(act, Dismissal) and len(act.keys) == 2
+        }
         concepts = _differing(self.names, old.names) | _differing(self.types, old.types)
         return Changes(
             keys=keys,
             assertions=assertions,
-            proposals=self.closed.keys() ^ old.closed.keys(),
-            pairs={triple.pair for triple in triples},
+            proposals=proposals,
+            pairs=pairs | {triple.pair for triple in triples},
             concepts=concepts | _differing(self.typed, old.typed),
         )
 

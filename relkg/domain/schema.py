@@ -29,6 +29,9 @@ class RelationType(BaseModel):
     """Phrases for "A <cue> B". One that two types share is two-way, and gives an `alt_type`."""
     reverse_cues: tuple[str, ...] = ()
     """Phrases for "B <cue> A"."""
+    ending_cues: tuple[str, ...] = ()
+    reverse_ending_cues: tuple[str, ...] = ()
+    """Phrases that say that the relation is over: "resign from", and the other way round, "dismiss"."""
     evidence_cues: dict[str, tuple[str, ...]] = {}
     """By language, beginnings of words or phrases, of which the evidence must hold one."""
     symmetric: bool = False

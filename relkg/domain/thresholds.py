@@ -24,6 +24,9 @@ class Thresholds(BaseModel):
     min_sources: int = Field(default=2, ge=1, description="Independent sources needed to validate")
     min_confidence: float = _share(0.75, "Median confidence needed to validate")
     max_hedged_ratio: float = _share(0.50, "Do not validate above this share of hedges")
+    noted_hedged_ratio: float = _share(0.30, "An answer mentions hedging above this share")
+    add_confidence: float = _share(0.70, "A statement adds only above this confidence")
+    remove_confidence: float = _share(0.80, "A statement removes only above this confidence")
 
 
 def rounded(number: float) -> float:

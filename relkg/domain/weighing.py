@@ -98,6 +98,7 @@ def _row(triple: Triple, shown: Triple, case: Case, found: Assessment, rulings: 
         "decision": ruling.entry.id if ruling else None,
         "decided_by": ruling.entry.reviewer if ruling else None,
         "decided_at": ruling.entry.made_at if ruling else None,
+        "stated_at": rulings.stated.get(triple),
         "last_seen": max((claim.created_at for claim in case.claims), default=rulings.stated.get(triple, "")),
         "worth": _worth(case, len(stats.sources)),
     }

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from relkg.domain.records import Assertion, Extraction, Provenance, Reflection, Term
 from relkg.domain.schema import Schema
+from relkg.domain.statements import Interpretation
 from relkg.domain.text import DocumentText, Passage
 
 
@@ -68,3 +69,9 @@ class Ledger:
 
     def check(self) -> None:
         """Raises if no further call may be made."""
+
+
+class Interpreter(Protocol):
+    def interpret(self, statement: str, *, delete: bool) -> Interpretation:
+        """What a typed statement asks to add and to remove."""
+        ...

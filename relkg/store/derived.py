@@ -7,10 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from relkg.domain.claims import Pair
+from relkg.domain.claims import Pair, pair_of
 from relkg.store import changes
 from relkg.store.sql import Record, batches, delete_in, insert_all, pair_text, records_in
-from relkg.store.tables import concepts, edges, relations
+from relkg.store.tables import concepts, edges, relations, retractions
 
 _SUBJECT, _OBJECT = concepts.alias("subjects"), concepts.alias("objects")
 NAMED = relations.join(_SUBJECT, _SUBJECT.c.key == relations.c.subject_key).join(
@@ -79,6 +79,23 @@ def sync_edges(db: Connection, ids: Iterable[str] | None = None) -> None:
         changes.record(db, before, after)
 
 
+def pairs_from(db: Connection, subject: str, relation_type: str) -> list[Pair]:
+    mine = (relations.c.subject_key == subject) & (relations.c.relation_type == relation_type)
+    return [pair_of(subject, target) for target in db.scalars(select(relations.c.object_key).where(mine))]
+
+
+def replace_retractions(db: Connection, origins: Iterable[str], rows: Sequence[Record]) -> None:
+    if db.scalar(select(retractions.c.id).limit(1)):
+        delete_in(db, retractions, retractions.c.origin, origins)
+    insert_all(db, retractions, rows)
+
+
+def retractions_by_id(db: Connection, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
+    rows = records_in(db, select(retractions).order_by(retractions.c.origin), retractions.c.id, ids)
+    return {row["id"]: row for row in rows}
+
+
 def clear(db: Connection) -> None:
+    db.execute(delete(retractions))
     db.execute(delete(relations))
     db.execute(delete(concepts))

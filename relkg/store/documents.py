@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, func, insert, select, update
 
 from relkg.domain.sources import word_runs
 from relkg.domain.text import DocumentText, Passage, Sentence
@@ -109,7 +109,9 @@ def save_text(db: Connection, document: str, sha256: str, text: DocumentText) ->
         [{"document_id": document, "number": p.index, "status": "pending"} for p in text.passages],
     )
     pages = max((*(number for _, number in text.pages), *text.unread_pages), default=0)
-    facts = {"title": text.title, "date": text.date, "language": text.language, "pages": pages}
+    # A corrected date stays, unless this version gives another date than the last did.
+    date = case((documents.c.own_date.is_not_distinct_from(text.date), documents.c.date), else_=text.date)
+    facts = {"title": text.title, "date": date, "own_date": text.date, "language": text.language, "pages": pages}
     change(db, document, **facts, unread_pages=text.unread_pages, passages=len(text.passages), passages_done=0)
 
 

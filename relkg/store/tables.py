@@ -57,6 +57,8 @@ class DocumentRow(Row, table=True):
     added_at: str
     title: str
     date: str | None
+    own_date: str | None
+    """What the document itself gives. `date` differs once a user has corrected it."""
     language: str | None
     pages: int
     unread_pages: list[int] = _json()
@@ -241,6 +243,7 @@ class RelationRow(Row, table=True):
     decision: int | None
     decided_by: str | None
     decided_at: str | None
+    stated_at: str | None
     last_seen: str
     worth: float
     priority: float
@@ -250,6 +253,18 @@ class RelationRow(Row, table=True):
     sources: list[list[str]] = _json()
     mentions: list[list[Any]] = _json()
     documents: str
+
+
+class RetractionRow(Row, table=True):
+    """An open proposal to end a relation."""
+
+    __tablename__ = "retractions"
+    origin: str = Field(primary_key=True)
+    """The pair of concepts, or the subject and exclusive type, that it was derived from."""
+    id: str = Field(primary_key=True, index=True)
+    relation_id: str
+    assertion_id: str
+    reason: str
 
 
 class EdgeRow(Row, table=True):
@@ -285,4 +300,5 @@ audit_items = _table("audit_items")
 edge_changes = _table("edge_changes")
 concepts = _table("concepts")
 relations = _table("relations")
+retractions = _table("retractions")
 edges = _table("edges")

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, select, union_all
 
+from relkg.domain.answers import ANSWERS
 from relkg.domain.claims import Pair, pair_of
 from relkg.domain.names import document_id, fold
 from relkg.store.derived import NAMED, OBJECT, SUBJECT
 from relkg.store.sql import records, records_in
-from relkg.store.tables import concepts, documents, edges, proposals, relations
+from relkg.store.tables import concepts, documents, edges, proposals, relations, retractions
 
 _RELATIONS = select(
     relations,
@@ -35,6 +36,9 @@ class Filter:
     """Their names."""
     concept: str | None = None
     """The key of either end."""
+    subject: str | None = None
+    object: str | None = None
+    """The key of that end."""
     text: str = ""
     """Part of a name of either end."""
 
@@ -50,6 +54,7 @@ class Filter:
             yield or_(*(relations.c.documents.contains(document_id(name)) for name in self.documents))
         if self.concept:
             yield or_(*(end == self.concept for end in ends))
+        yield from (end == key for end, key in zip(ends, (self.subject, self.object), strict=True) if key)
         if self.concept_types:
             typed = select(concepts.c.key).where(concepts.c.type.in_(self.concept_types))
             yield from (end.in_(typed) for end in ends)
@@ -65,6 +70,11 @@ def _matching(where: Filter) -> Select:
 def best_first(db: Connection, where: Filter, limit: int | None = None, offset: int = 0) -> list[dict[str, Any]]:
     order = (relations.c.priority.desc(), relations.c.id.desc())
     return records(db, _matching(where).order_by(*order).limit(limit).offset(offset))
+
+
+def most_settled_first(db: Connection, where: Filter, limit: int) -> list[dict[str, Any]]:
+    rank = case({answer: at for at, answer in enumerate(ANSWERS)}, value=relations.c.answer)
+    return records(db, _matching(where).order_by(rank, relations.c.priority.desc(), relations.c.id).limit(limit))
 
 
 def in_batches(db: Connection, where: Filter, size: int = 1000) -> Iterator[list[dict[str, Any]]]:
@@ -110,15 +120,20 @@ def totals(db: Connection) -> dict[str, int]:
     return {name: int(n or 0) for name, n in (*zip(("documents", *sums), found, strict=True), *sizes.items())}
 
 
+_OPEN = union_all(
+    select(proposals.c.id, proposals.c.relation_id).where(proposals.c.relation_id > ""),
+    select(retractions.c.id, retractions.c.relation_id),
+).subquery()
+
+
 def _open_proposals(where: Filter) -> Select:
-    bearing = proposals.join(relations, relations.c.id == proposals.c.relation_id)
-    linked = proposals.c.relation_id > ""  # Lets the search start from the proposals, which are the fewer.
-    return select(proposals.c.id).select_from(bearing).where(linked, *where.conditions()).group_by(proposals.c.id)
+    bearing = _OPEN.join(relations, relations.c.id == _OPEN.c.relation_id)
+    return select(_OPEN.c.id).select_from(bearing).where(*where.conditions()).group_by(_OPEN.c.id)
 
 
 def open_proposals(db: Connection, where: Filter, limit: int | None) -> list[str]:
     """Their ids, with those that bear on the worthiest relations first."""
-    query = _open_proposals(where).order_by(func.max(relations.c.priority).desc(), proposals.c.id)
+    query = _open_proposals(where).order_by(func.max(relations.c.priority).desc(), _OPEN.c.id)
     return list(db.scalars(query.limit(limit)))
 
 

@@ -137,6 +137,9 @@ def thresholds(store: Store, config: Config) -> None:
 
 
 def types(store: Store, config: Config) -> None:
+    people = st.toggle("Read documents for the people pack too: MANAGES, WORKS_AT and LOCATED_IN", config.people)
+    if people != config.people:
+        _save(store, people=people)
     shown, own = st.columns([3, 2])
     relations = (
         {"Relation type": kind.name, "Reads": f"A {kind.reading} B", "Cues": ", ".join(kind.cues)}

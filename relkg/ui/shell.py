@@ -23,6 +23,7 @@ _PAGES = {
     "review": ("Review", ":material/rule:"),
     "concepts": ("Concepts", ":material/label:"),
     "graph": ("Graph", ":material/hub:"),
+    "ask": ("Ask", ":material/help:"),
     "export": ("Export", ":material/download:"),
     "overview": ("Overview", ":material/monitoring:"),
     "history": ("History", ":material/history:"),

@@ -41,6 +41,10 @@ def muted(text: str) -> None:
     st.html(f'<p class="rk-muted">{escape(text)}</p>')
 
 
+def badge(word: str, colour: str) -> str:
+    return f'<span class="rk-badge" style="--colour: {colour}">{word}</span>'
+
+
 def markup(parts: Parts) -> str:
     return "".join(f'<mark class="rk-{role}">{escape(text)}</mark>' if role else escape(text) for text, role in parts)
 

@@ -59,6 +59,7 @@ def change(store: Store, **changes: Any) -> Config:
             keys.address(new.options.base_url)
         if lost := views.count_by(tx.db, "relation_type").keys() - new.types.relations.keys():
             raise RelkgError(f"The type {min(lost)} is in use; keep it, or first retype its relations.")
+        _ = new.extracted_types  # Own types must also load without the people pack.
         log.save_config(tx.db, new)
         if new.model_dump(include=_RULES) != old.model_dump(include=_RULES):
             consolidate.rebuild(tx)

@@ -19,6 +19,7 @@ from relkg.domain.sources import overlap
 from relkg.domain.weighing import weigh
 from relkg.store import assertions, derived, documents, views
 from relkg.store.sql import Record, batches, pair_text
+from relkg.workspace import retractions
 from relkg.workspace.session import Tx
 
 
@@ -118,6 +119,7 @@ def _refresh(tx: Tx, pairs: Iterable[Pair], *, with_edges: bool = True) -> None:
         centrality = concepts[row["subject_key"]]["centrality"] * concepts[row["object_key"]]["centrality"]
         row["priority"] = row["worth"] * centrality
     derived.replace_relations(tx.db, (row["id"] for row in old), new)
+    retractions.refresh(tx, placed, (*before.values(), *rows), placed_in)
     if with_edges:
         derived.sync_edges(tx.db, {row["id"] for row in (*old, *new) if row["maturity"] == "VALIDATED"})
 

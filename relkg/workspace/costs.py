@@ -118,7 +118,7 @@ def estimate(
     for name, data in files:
         with suppress(RelkgError):
             text, done = _text_and_progress(store, name, data)
-            brief = Brief(text, config.types, config.glossary, options.glossary_only, text.title or name)
+            brief = Brief(text, config.extracted_types, config.glossary, options.glossary_only, text.title or name)
             ledger = _CacheOnly(store, document_id(name))
             engine, rehearsal = LlmEngine(brief, options, ledger), Pipeline(text, config, options, brief.title, ledger)
             left = [passage for passage in text.passages if reread or passage.index not in done]

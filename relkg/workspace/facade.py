@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from relkg.domain.answers import Answer
 from relkg.domain.config import EngineOptions
 from relkg.domain.records import Assertion
 from relkg.domain.relation import Relation
@@ -13,6 +14,7 @@ from relkg.exchange.lines import AssertionRecord, read_records
 from relkg.settings import default_database, default_reviewer
 from relkg.store.views import Filter
 from relkg.workspace import (
+    asking,
     concepts,
     configuring,
     consolidate,
@@ -24,6 +26,7 @@ from relkg.workspace import (
     queues,
     relations,
     review,
+    telling,
 )
 from relkg.workspace.session import Store
 
@@ -92,6 +95,18 @@ class Workspace:
     def merge(self, name: str, into: str, *, note: str = "") -> None:
         """Make one concept of two. It keeps the name of the second."""
         concepts.merge(self._store, name, into, review.Author(self._reviewer, note))
+
+    def plan(self, statement: str, *, delete: bool = False) -> telling.Plan:
+        """What a typed statement would add and end. Nothing changes until the plan is applied."""
+        return telling.plan(self._store, statement, self._options(), delete=delete)
+
+    def apply(self, plan: telling.Plan, *, note: str = "") -> None:
+        """Apply a plan as one decision."""
+        telling.apply(self._store, plan, review.Author(self._reviewer, note))
+
+    def ask(self, question: str) -> Answer:
+        """Answer a question from the graph alone."""
+        return asking.ask(self._store, question, self._options())
 
     def undo(self) -> None:
         """Take back the last decision that still stands."""

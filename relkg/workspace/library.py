@@ -7,6 +7,7 @@ import os
 import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
+from datetime import date
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
@@ -201,6 +202,18 @@ def retry(store: Store, name: str, options: EngineOptions, *, everything: bool =
         if everything:
             documents.mark_passages(tx.db, row["id"], range(row["passages"]), "pending")
         _queue(tx, row["id"], options)
+
+
+def set_date(store: Store, name: str, when: str | None) -> None:
+    """Correct the date by which a document is older or newer than others. None says that it is unknown."""
+    try:
+        value = date.fromisoformat(when).isoformat() if when else None
+    except ValueError as error:
+        raise RelkgError(f"'{when}' is not a date; write it as YYYY-MM-DD.") from error
+    with store.write() as tx:
+        document = find(tx, name)["id"]
+        documents.change(tx.db, document, date=value)
+        consolidate.update(tx, assertions.claims_by(tx.db, "document_id", [document]))
 
 
 def remove(store: Store, name: str) -> None:

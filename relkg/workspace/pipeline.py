@@ -44,9 +44,9 @@ class Pipeline:
         title: str = "",
         ledger: Ledger | None = None,
     ) -> None:
-        brief = Brief(document, config.types, config.glossary, options.glossary_only, title)
+        brief = Brief(document, config.extracted_types, config.glossary, options.glossary_only, title)
         self.engine = make_engine(brief, options, ledger or Ledger())
-        self._gate = Gate(config.types, config.thresholds, config.glossary, document, title)
+        self._gate = Gate(config.extracted_types, config.thresholds, config.glossary, document, title)
         self._document, self._reflexion = document, options.reflexion
         self._listed = {name_key(name) for term in config.glossary for name in (term.name, *term.aliases)}
 

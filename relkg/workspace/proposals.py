@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from relkg.domain import answers
 from relkg.domain.claims import Pair, Placed, Triple
 from relkg.domain.decisions import Act, Amendment, ConceptChange, Dismissal
 from relkg.domain.proposals import CONCEPT_TESTS, DOUBTS
@@ -45,7 +46,30 @@ def best_first(store: Store, where: Filter, limit: int | None = None) -> list[Pr
     with store.read() as tx:
         ids = views.open_proposals(tx.db, where, limit)
         rows = _open_rows(tx, ids)
-        return [_proposal(tx, rows[id]) for id in ids]
+        endings = derived.retractions_by_id(tx.db, ids)
+        return [_retraction(tx, endings[id]) if id in endings else _proposal(tx, rows[id]) for id in ids]
+
+
+def _retraction(tx: Tx, row: Record) -> Proposal:
+    (relation,) = relations.detailed(tx, list(views.by_id(tx.db, [row["relation_id"]]).values()))
+    (cause,) = relations.evidence_of(tx, assertions.claims_by(tx.db, "id", [row["assertion_id"]])).values()
+    support = [item for item in relation.evidence if not item.is_negated]
+    before = answers.claim(relation, tx.schema)
+    effect = (
+        f"Marks the relation ended{', so that its edge goes' * (relation.maturity == 'VALIDATED')}; it"
+        " stays in the history."
+    )
+    return Proposal(
+        row["id"],
+        "end_relation",
+        "retraction",
+        row["reason"],
+        before,
+        "ended",
+        effect,
+        [relation.id],
+        [cause, *support],
+    )
 
 
 def _open_rows(tx: Tx, ids: Iterable[str]) -> dict[str, list[Record]]:
@@ -144,14 +168,20 @@ def auto_accept(tx: Tx, ids: Iterable[str]) -> None:
 
 
 def _decide(tx: Tx, ids: Sequence[str], action: str, by: Author) -> int:
-    rows = _open_rows(tx, ids)
+    rows, endings = _open_rows(tx, ids), derived.retractions_by_id(tx.db, ids)
     for id in ids:
         if closed := tx.rulings.closed.get(id):
             verb = "dismissed" if isinstance(closed.act, Dismissal) else "accepted"
             raise StaleDecisionError(f"{closed.reviewer} has already {verb} that proposal; undo that to change it.")
-        if id not in rows:
+        if id not in rows and id not in endings:
             raise RelkgError(f"There is no open proposal {id}; take an id from the queue as it stands.")
-    return review.record(tx, [_act(tx, rows[id][0], action) for id in ids], by, ids)
+    acts = [_ending(tx, endings[id], action) if id in endings else _act(tx, rows[id][0], action) for id in ids]
+    return review.record(tx, acts, by, ids)
+
+
+def _ending(tx: Tx, row: Record, action: str) -> Act:
+    (verdict,) = review.verdicts(tx, [review.Choice(row["relation_id"], "end")])
+    return verdict if action == "accept" else Dismissal(keys=verdict.triples[0].pair)
 
 
 def _act(tx: Tx, row: Record, action: str) -> Act:

@@ -101,7 +101,7 @@ def _verdict(tx: Tx, choice: Choice, row: Record, case: Case) -> Verdict:
         return _redirected(tx, choice, replace(verdict, scope=scope))
     if row["relation_type"] == FALLBACK and choice.action != "reject":
         raise RelkgError("ASSOCIATED_WITH never becomes an edge; retype the relation, or reject it.")
-    return replace(verdict, scope=scope) if choice.action == "accept" else verdict
+    return replace(verdict, scope=scope) if choice.action in ("accept", "end") else verdict
 
 
 def seeing(verdict: Verdict, case: Case) -> Verdict:

@@ -16,6 +16,8 @@ class Sense:
     reverse: bool = False
     """The cue reads "B <cue> A"."""
     symmetric: bool = False
+    ending: bool = False
+    """The cue says that the relation is over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +38,13 @@ def compile_cues(schema: Schema) -> dict[str, list[Cue]]:
     """The cues under the stem of their first word, longest first."""
     senses: dict[tuple[tuple[str, ...], bool], list[Sense]] = defaultdict(list)
     for kind in schema.relations.values():
-        phrases = [(phrase, False) for phrase in kind.cues or (kind.reading,)]
-        for phrase, reverse in phrases + [(phrase, True) for phrase in kind.reverse_cues]:
+        groups = {
+            (False, False): (*kind.cues, kind.reading),
+            (True, False): kind.reverse_cues,
+            (False, True): kind.ending_cues,
+            (True, True): kind.reverse_ending_cues,
+        }
+        for phrase, (reverse, ending) in ((phrase, how) for how, phrases in groups.items() for phrase in phrases):
             words = _content(phrase)
             if not words:
                 continue
@@ -46,7 +53,8 @@ def compile_cues(schema: Schema) -> dict[str, list[Cue]]:
             known = senses[tuple(map(stem, words)), len(words) > 1 and is_participle(words[0])]
             if all(sense.type != kind.name for sense in known):
                 # A workspace's own type takes a shared cue before a core type does.
-                known.insert(0 if kind.family == "custom" else len(known), Sense(kind.name, reverse, kind.symmetric))
+                sense = Sense(kind.name, reverse, kind.symmetric, ending)
+                known.insert(0 if kind.family == "custom" else len(known), sense)
     book: dict[str, list[Cue]] = defaultdict(list)
     for (stems, passive), meanings in sorted(senses.items(), key=lambda item: (-len(item[0][0]), not item[0][1])):
         book[stems[0]].append(Cue(stems, passive, tuple(meanings)))

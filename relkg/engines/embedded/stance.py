@@ -53,6 +53,7 @@ def stance_of(candidate: Candidate) -> Stance | None:
         or any(_is_excepted(end.head) for end in (candidate.subject, candidate.object))
         or link.left.lower_ in ("none", "neither")
         or _is_negative_cue(link.predicate)
+        or link.senses[0].ending
     )
     hedged = any(word.lower_ in listed("hedges") for word in around) or any(
         is_among(verb, "hedging_verbs") for verb in chain[1:]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from relkg.domain.acronyms import find_acronyms
-from relkg.domain.names import name_key
+from relkg.domain.names import name_key, phrase_keys
 from relkg.domain.records import Concept
 from relkg.engines.protocol import Brief
 
@@ -13,8 +13,6 @@ _DEFINITION = re.compile(
     r"[‘'\"“«„]\s?([^‘’'\"“”«»\n]{2,60}?)\s?[’'\"”»“],? "
     r"(?:means|shall mean|refers to|is defined as|désigne|bezeichnet)\b"
 )
-_TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\S")
-_MOST_TOKENS = 14
 _MOST_DEFINED = 25
 
 
@@ -34,11 +32,7 @@ class Catalogue:
     def occurring_in(self, text: str) -> list[Concept]:
         if not self._listed and not self._defined:
             return []
-        tokens = [match.span() for match in _TOKEN.finditer(text)]
-        key_of = name_key.__wrapped__  # These phrases would flush the cache.
-        keys = dict.fromkeys(
-            key_of(text[start:end]) for at, (start, _) in enumerate(tokens) for _, end in tokens[at : at + _MOST_TOKENS]
-        )
+        keys = phrase_keys(text)
         listed = [self._listed[key] for key in keys if key in self._listed]
         defined = [self._defined[key] for key in keys if key in self._defined and key not in self._listed]
         return list(dict.fromkeys(listed)) + list(dict.fromkeys(defined))[:_MOST_DEFINED]

@@ -57,13 +57,13 @@ def reflection_shape() -> Json:
     return record(findings=array(finding), missed=array(TEXT, 20))
 
 
-def final_json(content: str, lists: Sequence[str]) -> Json:
+def final_json(content: str, lists: Sequence[str], texts: Sequence[str] = ()) -> Json:
     """The last JSON value that is an answer: an object with one of these lists, or a bare array of the first."""
     text = _after_thinking(content)
     values = [value for _, _, value in _json_values(text)]
     for value in reversed(values):
         if isinstance(value, dict) and any(isinstance(value.get(name), list) for name in lists):
-            return {name: value[name] for name in value if isinstance(value[name], list)}
+            return {name: value[name] for name in value if isinstance(value[name], str if name in texts else list)}
         if isinstance(value, list) and (any(isinstance(item, dict) for item in value) or _is_just(text, "[]")):
             return {lists[0]: value}
     if any(isinstance(value, dict) and "properties" in value for value in values):
@@ -186,4 +186,4 @@ def read_reflection(
     missed = (
         item if isinstance(item, str) else json.dumps(item, ensure_ascii=False) for item in reply.get("missed", ())
     )
-    return findings, [" ".join(storable(item).split())[:300] for item in missed if item.strip()]
+    return findings, [" ".join(storable(item).split())[:300] for item in missed if re.search(r"\w", item)]

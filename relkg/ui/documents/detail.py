@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from datetime import date
+
 import pandas as pd
 import streamlit as st
 
@@ -71,6 +73,13 @@ def _actions(store: Store, document: Document) -> None:
             turn = st.session_state.setdefault("upload-turn", 0)
             if file := st.file_uploader("The new version, in the same format", key=f"replace-{turn}"):
                 adding.submit(store, [(document.name, file.getvalue())])
+        with st.popover("Date", icon=":material/event:"), st.form("date", border=False):
+            now = date.fromisoformat(document.date) if document.date else None
+            when = st.date_input("The document's date", now, date.min, date.max, format="YYYY-MM-DD")
+            st.caption("An older document never retires a newer fact.")
+            if st.form_submit_button("Save the date", type="primary"):
+                library.set_date(store, document.name, when.isoformat() if when else None)
+                st.rerun()
         if st.button("Remove", icon=":material/delete:"):
             _confirm_removal(store, document)
 

@@ -81,7 +81,7 @@ def of_relation(relation: Relation, schema: Schema) -> Card:
         "verdicts": _verdicts(relation, schema, denials=bool(contrary)),
         "triple": {"subject": relation.subject, "type": relation.relation_type, "object": relation.object},
         "concepts": {"subject": relation.subject_id, "object": relation.object_id},
-        "statistics": _statistics(relation),
+        "statistics": statistics(relation),
     }
     if relation.queue == "conditional" or relation.scope:
         hints = Counter(item.context_hint for item in affirming if item.context_hint)
@@ -135,7 +135,7 @@ def _verdicts(relation: Relation, schema: Schema, *, denials: bool) -> list[dict
     return [accept, reject, *reverse, *([deny, end] if denials or relation.maturity == "VALIDATED" else [])]
 
 
-def _statistics(relation: Relation) -> list[tuple[str, str]]:
+def statistics(relation: Relation) -> list[tuple[str, str]]:
     return [
         ("Independent sources", str(relation.independent_sources)),
         ("Documents", str(relation.distinct_docs)),
@@ -155,10 +155,14 @@ _PROPOSALS = {
     "remove_fact": "Strike this assertion",
     "reclassify_concept": "Change the concept's type",
     "correct_fact": "Correct this assertion",
+    "end_relation": "Mark it ended",
 }
 
 
 def of_proposal(proposal: Proposal) -> Card:
+    sides = {"Quotes": proposal.evidence}
+    if proposal.kind == "end_relation":
+        sides = {"It held": proposal.evidence[1:], "It has ended": proposal.evidence[:1]}
     return {
         "id": proposal.id,
         "saw": 0,
@@ -166,7 +170,7 @@ def of_proposal(proposal: Proposal) -> Card:
         "claim": [(proposal.before, "before"), *([(" → ", ""), (proposal.after, "after")] if proposal.after else [])],
         "why": proposal.reason,
         "effect": proposal.effect,
-        "columns": [column("Quotes", proposal.evidence)],
+        "columns": [column(title, quotes) for title, quotes in sides.items() if quotes],
         "verdicts": [
             verdict("a", _PROPOSALS[proposal.kind], "accept"),
             {**verdict("d", "Dismiss the proposal", "dismiss"), "also": "r"},

@@ -61,6 +61,7 @@ def upgrade() -> None:
         sa.Column("added_at", sa.String(), nullable=False),
         sa.Column("title", sa.String(), nullable=False),
         sa.Column("date", sa.String(), nullable=True),
+        sa.Column("own_date", sa.String(), nullable=True),
         sa.Column("language", sa.String(), nullable=True),
         sa.Column("pages", sa.Integer(), nullable=False),
         sa.Column("unread_pages", sa.JSON(), nullable=False),
@@ -122,6 +123,7 @@ def upgrade() -> None:
         sa.Column("decision", sa.Integer(), nullable=True),
         sa.Column("decided_by", sa.String(), nullable=True),
         sa.Column("decided_at", sa.String(), nullable=True),
+        sa.Column("stated_at", sa.String(), nullable=True),
         sa.Column("last_seen", sa.String(), nullable=False),
         sa.Column("worth", sa.Float(), nullable=False),
         sa.Column("priority", sa.Float(), nullable=False),
@@ -144,6 +146,16 @@ def upgrade() -> None:
         sa.Column("config", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_table(
+        "retractions",
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("relation_id", sa.String(), nullable=False),
+        sa.Column("assertion_id", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("origin", "id"),
+    )
+    op.create_index("ix_retractions_id", "retractions", ["id"])
     op.create_table(
         "acronyms",
         sa.Column("document_id", sa.String(), nullable=False),

@@ -1,0 +1,110 @@
+"""Statements and questions read by a model, in one call each. It never answers a question."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from relkg.domain.config import EngineOptions
+from relkg.domain.names import storable
+from relkg.domain.records import DEFAULT_CONCEPT_TYPE
+from relkg.domain.schema import Schema
+from relkg.domain.statements import Interpretation, Known, Move, Query
+from relkg.engines.llm import prompts
+from relkg.engines.llm.client import Client, Question
+from relkg.engines.llm.replies import MAYBE_TEXT, NUMBER, TEXT, YES_NO, array, final_json, one_of, record
+from relkg.engines.protocol import Ledger
+
+_MOST = 12
+
+
+class _Item(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    subject: str = Field(min_length=1)
+    relation_type: str = ""
+    object: str = ""
+    confidence: float = Field(ge=0, le=1)
+    subject_type: str = DEFAULT_CONCEPT_TYPE
+    object_type: str = DEFAULT_CONCEPT_TYPE
+    context_hint: str | None = None
+    is_negated: bool = False
+    alongside: bool = False
+
+
+class _Query(BaseModel):
+    kind: Literal["relations", "about", "path"]
+    subject: str | None = None
+    relation_type: str | None = None
+    object: str | None = None
+
+
+class LlmInterpreter:
+    def __init__(self, schema: Schema, known: Known, options: EngineOptions) -> None:
+        self._schema, self._known, self._client = schema, known, Client(options, Ledger())
+
+    def interpret(self, statement: str, *, delete: bool) -> Interpretation:
+        triple = {"subject": TEXT, "relation_type": one_of(self._schema.relations), "object": TEXT}
+        kinds = dict.fromkeys(("subject_type", "object_type"), one_of(self._schema.concepts))
+        added = record(
+            **triple, **kinds, context_hint=MAYBE_TEXT, is_negated=YES_NO, alongside=YES_NO, confidence=NUMBER
+        )
+        second = {"concepts": record(subject=TEXT, confidence=NUMBER)} if delete else {"add": added}
+        lists = {"remove": record(**triple, confidence=NUMBER), **second}
+        shape = record(reasoning=TEXT, **{name: array(items, _MOST) for name, items in lists.items()})
+        exclusive = ", ".join(name for name, kind in self._schema.relations.items() if kind.exclusive)
+        task = "delete" if delete else "tell"
+        facts = "\n".join(
+            " | ".join(" ".join(part.split()) for part in fact) for fact in self._known.facts_about(statement)
+        )
+        material = prompts.sections(facts=facts or "(none)", statement=statement)
+        question = Question(task, prompts.fill(task, self._schema, exclusive_types=exclusive), material, shape)
+        reply = self._client.ask(question, lambda content: final_json(content, list(lists), texts=["reasoning"]))
+        found = Interpretation([], [storable(reply["reasoning"])[:600]] if reply.get("reasoning") else [])
+        actions = {"remove": "reject" if delete else "end", "concepts": "remove_concept", "add": "add"}
+        for name in lists:
+            for item in reply.get(name, ()):
+                if move := _move(actions[name], item):
+                    found.moves.append(move)
+                else:
+                    found.reasoning.append("One of the model's items was malformed, and is left out.")
+        found.understood = bool(found.moves or reply.get("reasoning"))
+        return found
+
+    def read_question(self, text: str) -> Query | None:
+        kinds = one_of(("relations", "about", "path", "none"))
+        query = record(kind=kinds, subject=MAYBE_TEXT, relation_type=MAYBE_TEXT, object=MAYBE_TEXT)
+        instructions, shape = prompts.fill("question", self._schema), record(queries=array(query, 1))
+        question = Question("question", instructions, prompts.sections(question=text), shape)
+        try:
+            found = _Query.model_validate(
+                self._client.ask(question, lambda c: final_json(c, ["queries"]))["queries"][0]
+            )
+        except (IndexError, ValidationError):
+            return None
+        ends = [end for end in (found.subject, found.object) if end]
+        if found.kind == "relations":
+            usable = ends and found.relation_type in self._schema.relations
+            return Query(found.subject or None, (str(found.relation_type),), found.object or None) if usable else None
+        if found.kind == "path":
+            return Query(ends[0], (), ends[1], "path") if len(ends) == 2 else None
+        return Query(ends[0], kind="about") if ends else None
+
+
+def _move(action: Any, item: object) -> Move | None:
+    try:
+        said = _Item.model_validate(item)
+    except ValidationError:
+        return None
+    return Move(
+        "deny" if action == "add" and said.is_negated else action,
+        said.subject,
+        said.relation_type.upper(),
+        said.object,
+        said.confidence,
+        storable(said.context_hint or "") or None,
+        said.subject_type,
+        said.object_type,
+        said.alongside,
+    )

@@ -1,0 +1,33 @@
+"""Paths through the graph, whichever way its relations point."""
+
+from __future__ import annotations
+
+from sqlalchemy import Connection, select
+
+from relkg.store.sql import select_in
+from relkg.store.tables import relations
+from relkg.store.views import Filter
+
+LONGEST = 8
+
+
+def shortest(db: Connection, start: str, goal: str, where: Filter) -> list[str]:
+    """The ids of the relations on a shortest path between two concept keys. It searches from both ends."""
+    ends = (relations.c.subject_key, relations.c.object_key)
+    routes: tuple[dict[str, list[str]], ...] = ({start: []}, {goal: []})
+    frontiers = [[start], [goal]]
+    for _ in range(LONGEST):
+        side = int(len(frontiers[1]) < len(frontiers[0]))
+        mine, reached = routes[side], []
+        for near, far in (ends, ends[::-1]):
+            query = select(relations.c.id, near, far).where(*where.conditions())
+            for id, source, target in sorted(map(tuple, select_in(db, query, near, frontiers[side]))):
+                if target not in mine:
+                    mine[target] = [*mine[source], id]
+                    reached.append(target)
+        if met := [key for key in reached if key in routes[1 - side]]:
+            return min((routes[0][key] + routes[1][key][::-1] for key in met), key=lambda path: (len(path), path))
+        if not reached:
+            break
+        frontiers[side] = reached
+    return []
