@@ -21,7 +21,7 @@ OVER_SHARE = "The document has too many ASSOCIATED_WITH assertions, and this is 
 DENIED_STRUCTURE = "A denied PART_OF, SUBTYPE_OF or VERSION_OF makes no relation."
 MAX_NAME = 300
 
-_STRUCTURAL_TYPES = ("PART_OF", "SUBTYPE_OF", "VERSION_OF")
+STRUCTURAL_TYPES = ("PART_OF", "SUBTYPE_OF", "VERSION_OF")
 _CONJUNCTION = re.compile(
     r"[\W_]*(?:and|or|and/or|as well as|alongside|(?:listed|along|together) with|et|ou|和|、|,)\W*"
 )
@@ -219,7 +219,7 @@ def _incomplete(claim: Assertion) -> str | None:
 
 
 def _denied_structure(claim: Assertion) -> str | None:
-    return DENIED_STRUCTURE if claim.is_negated and claim.relation_type in _STRUCTURAL_TYPES else None
+    return DENIED_STRUCTURE if claim.is_negated and claim.relation_type in STRUCTURAL_TYPES else None
 
 
 def _only_listed(claim: Assertion, schema: Schema) -> bool:

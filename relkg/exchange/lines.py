@@ -46,6 +46,18 @@ class TextRecord(BaseModel):
     concepts: list[str] | None = None
 
 
+class Label(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    subject: str
+    relation_type: str
+    object: str
+
+
+class LabelledRecord(TextRecord):
+    relations: list[Label]
+
+
 def read_records(path: str | Path, model: type[M]) -> Iterator[M | str]:
     """Each line's record or, for a malformed line, a sentence that names it. "-" is standard input."""
     try:

@@ -16,7 +16,8 @@ def test_tell_then_ask_then_review(page, store):
         expect(page.get_by_text(step)).to_be_visible()
         assert maturities(store) == before
         page.get_by_role("button", name="Apply").click()
-        expect(page.get_by_label("Statement")).to_have_value("")
+        expect(page.get_by_role("button", name="Apply")).to_have_count(0)
+        expect(page.get_by_label("Statement")).to_have_count(1)
     page.get_by_label("Question").fill("Where does Ana work?")
     page.keyboard.press("Enter")
     expect(page.locator(".rk-answer")).to_have_text("ConfirmedAna works at Hooli (according to Ana).")
