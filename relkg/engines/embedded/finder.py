@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from relkg.domain.names import name_key
@@ -17,6 +19,7 @@ from relkg.engines.embedded.parsing import is_english_word, parse, word_of
 from relkg.engines.embedded.repair import repaired
 from relkg.engines.embedded.syntax import child, is_noun, is_plural
 from relkg.engines.embedded.units import MAX_CHARACTERS, Span, Unit, units_of
+from relkg.engines.embedded.usage import Usage
 from relkg.engines.embedded.words import Word, index_glossary, split
 from relkg.engines.protocol import Brief
 
@@ -44,7 +47,14 @@ class Finder:
             found = [candidate for link in links for candidate in self._pairs(link, unit)]
             for candidate in found or plain_sentence(tree, self._cues):
                 if self._counts(candidate, unit):
-                    yield unit, candidate
+                    yield unit, Candidate(candidate.link, *map(self._placed, (candidate.subject, candidate.object)))
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(self._document)
+
+    def _placed(self, mention: Mention) -> Mention:
+        return replace(mention, standing=self._usage.standing(mention.name))
 
     def _words(self, pieces: tuple[Span, ...]) -> list[Word]:
         return split(self._document.text, pieces, self._glossary, self._is_known)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from relkg.domain.records import Term
@@ -11,6 +11,7 @@ from relkg.domain.vague import why_no_concept
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of, written
 from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, is_plural, members
+from relkg.engines.embedded.usage import Standing
 from relkg.engines.embedded.words import is_code
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ class Mention:
     shape: str
     """How the name is built, which tells how likely it is a concept: a key of `[names]` in odds.toml."""
     term: Term | None = None
+    standing: Standing = field(default_factory=Standing)
+    """How the document treats the name. The finder fills it in."""
 
     @property
     def is_proper(self) -> bool:
