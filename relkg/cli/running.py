@@ -28,7 +28,7 @@ def serve(port: int | None, host: str, no_browser: bool) -> None:
 @click.option("--until-input-closes", is_flag=True, hidden=True)
 def worker(until_input_closes: bool) -> None:
     """Run one more worker, here or on another machine."""
-    from relkg.jobs.worker import run
+    from relkg.workspace import library, parallel
 
     def end_with_input() -> None:
         while os.read(sys.stdin.fileno(), 1):
@@ -37,11 +37,14 @@ def worker(until_input_closes: bool) -> None:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     opened = store()
+    parallel.warm_up(library.embedded_workload(opened))
     with contextlib.suppress(KeyboardInterrupt):
         if until_input_closes:
             threading.Thread(target=end_with_input, daemon=True).start()
         else:
             say(f"Working for {opened.database.label}. Stop with Ctrl+C.")
+        from relkg.jobs.worker import run
+
         run(opened)
     os._exit(0)  # Do not wait for running jobs: they are durable, and the next worker goes on with them.
 

@@ -81,6 +81,10 @@ def file(db: Connection, document: str, sha256: str) -> bytes | None:
     return db.scalar(select(files.c.data).where(files.c.document_id == document, files.c.sha256 == sha256))
 
 
+def size_of(db: Connection, ids: Iterable[str]) -> int:
+    return sum(row[0] for row in select_in(db, select(func.length(files.c.data)), files.c.document_id, ids))
+
+
 def text_version(db: Connection, document: str) -> str | None:
     return db.scalar(select(texts.c.sha256).where(texts.c.document_id == document))
 

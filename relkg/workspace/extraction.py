@@ -13,6 +13,7 @@ from relkg.reading.isolated import read_in_isolation
 from relkg.store import assertions, documents, log
 from relkg.workspace import consolidate, imports, library, saving
 from relkg.workspace.costs import JobLedger
+from relkg.workspace.parallel import ParallelPipeline
 from relkg.workspace.pipeline import Pipeline
 from relkg.workspace.session import Store, Tx
 
@@ -57,7 +58,11 @@ def extract(store: Store, document: str, job: str) -> None:
             return
         config, states = tx.config, documents.passage_states(tx.db, document)
     options = EngineOptions.model_validate_json(row["options"])
-    pipeline = Pipeline(text, config, options, text.title or row["name"], JobLedger(store, document, job, options))
+    title = text.title or row["name"]
+    if options.engine == "embedded":
+        pipeline: Pipeline = ParallelPipeline(text, config, options, title)
+    else:
+        pipeline = Pipeline(text, config, options, title, JobLedger(store, document, job, options))
     try:
         for outcomes in pipeline.run([text.passages[state["number"]] for state in states if state["status"] != "done"]):
             with store.write() as tx:

@@ -21,6 +21,7 @@ from relkg.store import assertions, dialects, documents, log
 from relkg.workspace import consolidate
 from relkg.workspace.session import Store, Tx
 
+_BYTES_A_PROCESS = 50_000
 CANCELLED = "Reading was cancelled; retry to finish it."
 _EARLIER_STAYS = " The earlier version stays in the graph."
 
@@ -184,6 +185,14 @@ def stop(tx: Tx, row: dict[str, Any], error: str, *, paused: bool = False) -> No
         error += _EARLIER_STAYS
     status = "partial" if paused or (version == row["sha256"] and row["passages_done"]) else "failed"
     documents.change(tx.db, row["id"], status=status, error=error, job=None)
+
+
+def embedded_workload(store: Store) -> int:
+    """Roughly how many processes the waiting documents could keep busy in the embedded engine."""
+    with store.read() as tx:
+        rows = documents.listed(tx.db, active=True)
+        ids = [row["id"] for row in rows if EngineOptions.model_validate_json(row["options"]).engine == "embedded"]
+        return -(-documents.size_of(tx.db, ids) // _BYTES_A_PROCESS)
 
 
 def retryable(store: Store, *, everything: bool = False) -> list[str]:

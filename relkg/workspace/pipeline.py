@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
 from relkg.domain import proposals
@@ -20,7 +19,7 @@ from relkg.engines.protocol import Brief, Ledger
 from relkg.errors import PassageError, RelkgError
 from relkg.reading import read_text
 
-_COMMIT_SECONDS = 1.5
+_COMMIT_SECONDS = 1.0
 _FAILURES_IN_A_ROW = 10
 
 
@@ -46,48 +45,44 @@ class Pipeline:
     ) -> None:
         brief = Brief(document, config.extracted_types, config.glossary, options.glossary_only, title)
         self.engine = make_engine(brief, options, ledger or Ledger())
+        self.concurrency = self.engine.concurrency
         self._gate = Gate(config.extracted_types, config.thresholds, config.glossary, document, title)
         self._document, self._reflexion = document, options.reflexion
         self._listed = {name_key(name) for term in config.glossary for name in (term.name, *term.aliases)}
 
     def run(self, passages: Sequence[Passage]) -> Iterator[list[Outcome]]:
         """Outcomes, a few at a time, as they are ready. What is finished is given before any error is raised."""
-        if self.engine.concurrency:
-            yield from ([outcome] for outcome in self._run_together(passages))
+        if not self.concurrency:
+            yield list(map(self.process, passages))
             return
-        ready, since = [], time.monotonic()
-        for passage in passages:
-            ready.append(self.process(passage))
-            if time.monotonic() - since > _COMMIT_SECONDS or passage is passages[-1]:
-                yield ready
-                ready, since = [], time.monotonic()
-
-    def _run_together(self, passages: Sequence[Passage]) -> Iterator[Outcome]:
         halt, failures = threading.Event(), 0
-        stopped_by: RelkgError | None = None
+        stopped_by: list[RelkgError] = []
 
-        def attempt(passage: Passage) -> Outcome | RelkgError | None:
+        def attempt(passage: Passage) -> Outcome | None:
+            nonlocal failures
             try:
-                return None if halt.is_set() else self.process(passage)
+                outcome = None if halt.is_set() else self.process(passage)
             except RelkgError as error:
+                stopped_by.append(error)
                 halt.set()
-                return error
+                return None
+            failures = failures + 1 if outcome and outcome.error else 0
+            if failures >= _FAILURES_IN_A_ROW:
+                halt.set()  # Nothing works, so spend no more on it.
+            return outcome
 
-        pool = ThreadPoolExecutor(self.engine.concurrency)
+        pool = ThreadPoolExecutor(self.concurrency)
         try:
-            for future in as_completed([pool.submit(attempt, passage) for passage in passages]):
-                if isinstance(result := future.result(), RelkgError):
-                    stopped_by = stopped_by or result
-                elif result:
-                    yield result
-                    failures = failures + 1 if result.error else 0
-                    if failures >= _FAILURES_IN_A_ROW:
-                        halt.set()  # Nothing works, so spend no more on it.
+            pending = {pool.submit(attempt, passage) for passage in passages}
+            while pending:
+                finished, pending = wait(pending, _COMMIT_SECONDS)
+                if ready := [outcome for future in finished if (outcome := future.result())]:
+                    yield ready
         finally:
             halt.set()
             pool.shutdown(wait=False, cancel_futures=True)
         if stopped_by:
-            raise stopped_by
+            raise stopped_by[0]
 
     def process(self, passage: Passage) -> Outcome:
         try:
