@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from relkg.domain.schema import Schema
@@ -59,6 +59,15 @@ def compile_cues(schema: Schema) -> dict[str, list[Cue]]:
     for (stems, passive), meanings in sorted(senses.items(), key=lambda item: (-len(item[0][0]), not item[0][1])):
         book[stems[0]].append(Cue(stems, passive, tuple(meanings)))
     return dict(book)
+
+
+def senses_of(phrase: str, cues: dict[str, list[Cue]]) -> tuple[Sense, ...]:
+    """What "A <phrase> B" means, if the phrase is a cue."""
+    words = _content(phrase)
+    passive = len(words) == 2 and words[1] == "by"
+    wanted = tuple(map(stem, words[:1] if passive else words))
+    senses = next((cue.senses for cue in cues.get(wanted[0], ()) if cue.stems == wanted), ()) if wanted else ()
+    return tuple(replace(sense, reverse=sense.reverse != passive) for sense in senses)
 
 
 def _content(phrase: str) -> list[str]:

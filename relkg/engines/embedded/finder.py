@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,8 +16,10 @@ from relkg.engines.embedded.lexicon import stem, stems
 from relkg.engines.embedded.mentions import Mention, mentions_at
 from relkg.engines.embedded.parsing import is_english_word, parse, word_of
 from relkg.engines.embedded.repair import repaired
+from relkg.engines.embedded.settling import placed, undated
 from relkg.engines.embedded.syntax import child, is_noun, is_plural
-from relkg.engines.embedded.units import MAX_CHARACTERS, Span, Unit, units_of
+from relkg.engines.embedded.tables import row_words
+from relkg.engines.embedded.units import MAX_CHARACTERS, Row, Span, Unit, units_of
 from relkg.engines.embedded.usage import Usage
 from relkg.engines.embedded.words import Word, index_glossary, split
 from relkg.engines.protocol import Brief
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 # In these the class is one noun, whatever list the parser has hung on it.
-ONE_CLASS = ("such_as", "like", "including", "including_parts", "naming", "colon_list")
+ONE_CLASS = ("such_as", "like", "including", "including_parts", "naming", "colon_list", "such_as_outer", "namely")
 
 
 class Finder:
@@ -54,9 +55,11 @@ class Finder:
         return Usage(self._document)
 
     def _placed(self, mention: Mention) -> Mention:
-        return replace(mention, standing=self._usage.standing(mention.name))
+        return placed(mention, self._usage)
 
     def _words(self, pieces: tuple[Span, ...]) -> list[Word]:
+        if isinstance(pieces, Row):
+            return row_words(self._document.text, pieces, self._glossary, self._cues)
         return split(self._document.text, pieces, self._glossary, self._is_known)
 
     def _is_known(self, word: str) -> bool:
@@ -74,6 +77,8 @@ class Finder:
             return False
         if self._glossary_only and not all(end.term for end in ends):
             return False
+        if isinstance(unit.pieces, Row):
+            return candidate.link.construction == "table_row"
         return len(unit.pieces) == 1 or _joins_item(candidate, unit.pieces[-1][0])
 
     def _pairs(self, link: Link, unit: Unit) -> Iterator[Candidate]:
@@ -82,9 +87,11 @@ class Finder:
             lefts, rights = [left for left in lefts if left.head.i < link.right.i], rights[:1]
         elif link.construction in ONE_CLASS:
             rights = [right for right in rights[:1] if right.head.i < link.predicate[0].i]
+        elif link.construction == "nominalisation":  # "between Zeta and Alpha" is no list of one end.
+            lefts = [left for left in lefts if all(left.head != right.head for right in rights)]
         for left in lefts:
             for right in rights:
-                yield pair(link, left, right)
+                yield undated(pair(link, left, right))
 
     def _named(self, noun: Token, unit: Unit) -> list[Mention]:
         if noun.lower_ not in ("it", "they") or noun.dep_ not in ("nsubj", "nsubjpass"):

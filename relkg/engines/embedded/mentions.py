@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from relkg.domain.records import Term
 from relkg.domain.vague import why_no_concept
+from relkg.engines.embedded.extent import POINTING, STRUCTURAL, completes, completion, core_of, is_vague, last_noun
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of, written
-from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, is_plural, members
+from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, members
 from relkg.engines.embedded.usage import Standing
 from relkg.engines.embedded.words import is_code
 
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 MAX_WORDS = 7
-STRUCTURAL = why_no_concept("Article 1")
-_POINTING = {"this", "these", "that", "those", "such"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +30,8 @@ class Mention:
     term: Term | None = None
     standing: Standing = field(default_factory=Standing)
     """How the document treats the name. The finder fills it in."""
+    when: str | None = None
+    """A version that was taken off the name because it is only a time: "in Zeta 1.4"."""
 
     @property
     def is_proper(self) -> bool:
@@ -44,7 +45,7 @@ class Mention:
 def mentions_at(noun: Token) -> list[Mention]:
     """The concepts that a noun phrase names: one for each member of a list."""
     found: list[Mention] = []
-    for member in dict.fromkeys(map(_last_noun, members(noun))):
+    for member in dict.fromkeys(map(last_noun, members(noun))):
         inner = complement(member, "of")
         if inner is not None and _is_transparent(member):
             found += mentions_at(inner)
@@ -55,18 +56,6 @@ def mentions_at(noun: Token) -> list[Mention]:
     return found
 
 
-def _last_noun(noun: Token) -> Token:
-    """The end of a run of nouns, which the parser is apt to cut in two: "event | streaming platform"."""
-    if not is_noun(noun) or is_plural(noun):
-        return noun
-    for token in noun.doc[noun.i + 1 :]:
-        if token.pos_ != "NOUN" or token.dep_ == "ROOT" or (token.dep_ == "nsubj" and token.head.dep_ == "relcl"):
-            break
-        if token.dep_ != "compound":
-            return token
-    return noun
-
-
 def _is_transparent(noun: Token) -> bool:
     if why_no_concept(word_of(noun).text) == STRUCTURAL:  # "Article 5 of the Zeta Act"
         return word_of(noun).is_name
@@ -75,7 +64,7 @@ def _is_transparent(noun: Token) -> bool:
 
 def _shared_head(head: Token) -> list[Token]:
     """The names in "the FTP and SFTP protocols"."""
-    before = _core(head)[:-1]
+    before = core_of(head)[:-1]
     names = [token for token in before if word_of(token).is_name]
     listing = len(names) == 2 and len(before) == 3 and before[1].dep_ == "cc"
     return names if listing and not word_of(head).is_name else []
@@ -90,12 +79,32 @@ def mention_of(tokens: list[Token], head: Token) -> Mention | None:
         return None
     if re.match(r"(?:Article|Annex|Chapter) [\dIVX]+\b", name):  # A heading's number, run into its title.
         return None
-    if not word_of(head).is_name and is_among(head, "empty_nouns"):
+    if not word_of(head).is_name and is_among(head, "empty_nouns") and not _is_compound(tokens, head):
+        return None
+    if re.fullmatch(r"(?i)(?:version |release )?v?\d[\d.x-]*(?: release| version)?", name):
         return None
     return Mention(name, head, _shape(tokens, head))
 
 
+def _is_compound(tokens: list[Token], head: Token) -> bool:
+    ends_one = head.lemma_.lower() in listed("compound_heads")
+    return ends_one and head in tokens[1:] and is_noun(head.nbor(-1)) and not word_of(head.nbor(-1)).is_name
+
+
+def _fills_noun_slot(word: Token) -> bool:
+    """Whether a word that was tagged otherwise stands where only a noun can: "batching", "peptidoglycan"."""
+    slot = word.head if word.dep_ == "conj" else word
+    bare = all(other.dep_ in ("det", "amod", "compound", "cc", "conj", "punct", "prep") for other in word.children)
+    if word.tag_ == "VBG":
+        return bare and slot.dep_ in ("nsubj", "csubj", "nsubjpass", "dobj", "pobj", "pcomp")
+    rare = len(word.text) > 7 and word.lower_ not in listed("weak_modifiers")
+    return word.tag_ in ("JJ", "XX", "FW") and bare and rare and slot.dep_ in ("nsubj", "nsubjpass", "dobj", "pobj")
+
+
 def _mention(head: Token) -> Mention | None:
+    if not is_noun(head) and _fills_noun_slot(head):
+        found = mention_of(core_of(head), head)
+        return found and replace(found, shape="activity" if head.tag_ == "VBG" else "dependent")
     if head.tag_ == "VBG":
         return _activity(head)
     if not is_noun(head) or any(word.lower_ in ("following", "my") for word in head.lefts):
@@ -103,32 +112,24 @@ def _mention(head: Token) -> Mention | None:
     label = next((other for other in children(head, "appos") if other.i == head.i + 1), None)
     if label is not None and word_of(label).is_name and not word_of(head).is_name:
         return mention_of([label], label)  # "the annotation app.owner"
-    tokens = _core(head)
+    tokens = core_of(head)
     if len(tokens) == 2 and _is_label(head, tokens[0]):
         return mention_of(tokens[:1], tokens[0])
     after = list(head.doc[head.i + 1 : head.i + 3])
-    if _completes(head, after):
+    if completes(head, after):
         tokens += after
     elif len(tokens) <= 2 and not word_of(head).is_name:
-        tokens += _complement(head, bare=len(tokens) == 1)
-    if _is_vague(tokens) and any(word.lower_ in _POINTING or word.like_num for word in head.lefts):
+        tokens += completion(head, bare=len(tokens) == 1)
+    if is_vague(tokens) and any(word.lower_ in POINTING or word.like_num for word in head.lefts):
         return None  # "this function", "three components"
     return mention_of(tokens, head)
-
-
-def _completes(head: Token, after: list[Token]) -> bool:
-    """Whether the next two words belong to the name: "encryption at rest", "Bank of England"."""
-    if len(after) < 2:
-        return False
-    if after[0].lower_ == "of" and word_of(head).is_name and word_of(after[1]).is_name:
-        return word_of(head).text.split()[-1].lower() in listed("titled_nouns")
-    return f"{after[0].lower_}-{after[1].lower_}" in listed("name_endings")
 
 
 def _is_label(noun: Token, name: Token) -> bool:
     """In "the Kafka project" and "the --force flag" the noun adds nothing to the name."""
     word = word_of(name)
-    if not word.is_name or word_of(noun).is_name or not any(left.lower_ == "the" for left in noun.lefts):
+    definite = any(left.lower_ == "the" or left.dep_ == "poss" for left in noun.lefts)
+    if not word.is_name or word_of(noun).is_name or not definite:
         return False
     if noun.lower_ in listed("code_labels"):
         return is_code(word.text) or word.term is not None
@@ -146,55 +147,8 @@ def _activity(verb: Token) -> Mention | None:
     return mention and Mention(mention.name, verb, "activity")
 
 
-def _core(head: Token) -> list[Token]:
-    """The noun, and those words before it that help to name it."""
-    tree, first = head.doc, head.i
-    while first > 0:
-        token = tree[first - 1]
-        modifies = token.dep_ in ("compound", "amod", "nmod", "npadvmod") and token.head.i >= first
-        modifies = modifies or (is_noun(token) and _last_noun(token) == head)
-        modifies = modifies or (word_of(token).is_name and first > head.left_edge.i)
-        paired = token.dep_ in ("cc", "conj") and token.head.dep_ in ("amod", "nmod", "compound")
-        paired = paired and first > head.left_edge.i
-        if not (modifies or paired) or token.is_punct or token.tag_ in ("JJR", "JJS", "POS"):
-            break
-        if word_of(token).text.lower() in listed("weak_modifiers") and not word_of(token).is_name:
-            break
-        if token.tag_ == "VBN" and child(token, "advmod") is not None:  # "commonly used"
-            break
-        first -= 1
-    while first < head.i and tree[first].dep_ == "cc":
-        first += 1
-    return list(tree[first : head.i + 1])
-
-
-def _complement(head: Token, *, bare: bool) -> list[Token]:
-    """The phrase that completes a noun, as in "processing of personal data"."""
-    weak = bare and _is_vague([head])
-    noun = complement(head, "of", "to", "for", "on") if weak else complement(head, "of")
-    if noun is None or noun.head.i != head.i + 1 or not is_noun(noun):
-        return []
-    core = _core(noun)
-    between = list(head.doc[head.i + 2 : core[0].i])
-    if len(core) > 4 or any(token.lower_ in _POINTING for token in between):
-        return []
-    if why_no_concept(written(core)) == STRUCTURAL or is_among(noun, "empty_nouns"):
-        return []
-    if _is_vague(core) and (weak or not bare or between):
-        return []
-    if noun.head.lower_ != "of" and any(token.tag_ == "DT" for token in between):
-        return []
-    return [noun.head, *(token for token in between if token.lower_ in listed("articles")), *core]
-
-
-def _is_vague(tokens: list[Token]) -> bool:
-    bare = len(tokens) == 1 and not word_of(tokens[0]).is_name
-    listed_as_weak = bare and (is_among(tokens[0], "weak_nouns") or is_among(tokens[0], "empty_nouns"))
-    return listed_as_weak or why_no_concept(written(tokens)) is not None
-
-
 def _shape(tokens: list[Token], head: Token) -> str:
-    if _is_vague(tokens):
+    if is_vague(tokens):
         return "weak"
     if word_of(head).is_name or (len(tokens) == 1 and head.pos_ == "PROPN"):
         return "proper"

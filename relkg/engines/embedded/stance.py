@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -24,8 +25,22 @@ _TIMELESS = {
     "apposition",
     "naming",
     "colon_list",
+    "such_as_outer",
+    "namely",
+    "gloss",
+    "table_row",
+    "named_part",
 }
 _CONDITION_PHRASES = ("in case of", "in the case of", "in the event of", "subject to", "as long as")
+_FRONTED = re.compile(
+    r"(?i)(?:(?:however|also|but|and|so|for example),? )?"
+    r"((?:if|when|whenever|where|unless|in (?:such|this|that|these|those|certain) (?:case|circumstance|situation)s?"
+    r"|in (?:case|situation)s? (?:where|of|when)|in the (?:case|event))\b[^,]*),"
+)
+_TRAILING = re.compile(
+    r"[^;:]{0,70}?(?<!even )(?<!as )\b((?:(?:only )?if|unless|insofar as|provided that|as long as|to the extent"
+    r"|in situations where|where(?:ver)? (?:possible|feasible|necessary|appropriate|applicable))\b[^,;.]*)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +74,9 @@ def stance_of(candidate: Candidate) -> Stance | None:
         is_among(verb, "hedging_verbs") for verb in chain[1:]
     )
     hedged = hedged or (chain[-1].dep_ == "ccomp" and is_among(chain[-1].head, "reporting_verbs"))
-    condition = _condition(chain, link.predicate)
-    hint = condition or _scope(candidate)
+    hedged = hedged or _inherits_hedge(chain[-1])
+    condition = _condition(chain, link.predicate) or _condition_nearby(chain[-1])
+    hint = condition or candidate.subject.when or candidate.object.when or _scope(candidate)
     return Stance(negated, hedged, bool(condition), hint and _shortened(hint))
 
 
@@ -76,6 +92,14 @@ def _governors(word: Token) -> list[Token]:
         word = word.head
         chain.append(word)
     return chain
+
+
+def _inherits_hedge(verb: Token) -> bool:
+    """Of "prevent" in "Zeta may be used to prevent fraud", and of "using" in "may do so by using Alpha"."""
+    head = verb.head.head if verb.dep_ == "pcomp" else verb.head
+    if verb.dep_ not in ("advcl", "pcomp") or child(verb, "nsubj", "nsubjpass") is not None:
+        return False
+    return any(aux.lower_ in listed("hedges") for word in _governors(head) for aux in children(word, "aux"))
 
 
 def _helpers(verb: Token) -> list[Token]:
@@ -127,9 +151,22 @@ def _is_supposed(verb: Token) -> bool:
             return True
         if word.dep_ == "ccomp" and word.i > word.head.i and child(word.head, "neg") is not None:
             return True  # "It is not true that ..."
+        if word.dep_ in ("relcl", "acl") and _is_sought(word.head):
+            return True
+        if word.dep_ == "ccomp" and word.head.lower_ in ("sure", "ensure") and word.doc[0].lower_ in ("make", "ensure"):
+            return True
         if word.dep_ in ("relcl", "acl", "appos"):
             break
     return False
+
+
+def _is_sought(noun: Token) -> bool:
+    """Whether there may be no such thing: "Find pods that use Alpha", "If you run a tool that uses Alpha"."""
+    verb = noun.head.head if noun.dep_ == "pobj" else noun.head
+    if noun.dep_ not in ("dobj", "pobj") or any(word.lower_ == "the" for word in noun.lefts):
+        return False
+    commanded = is_among(verb, "seeking_verbs") and child(verb, "nsubj") is None
+    return commanded or any(mark.lower_ in listed("supposing_marks") for mark in children(verb, "mark"))
 
 
 def _condition(chain: list[Token], predicate: tuple[Token, ...]) -> str | None:
@@ -146,6 +183,15 @@ def _condition(chain: list[Token], predicate: tuple[Token, ...]) -> str | None:
             if (marked and clause.dep_ != "relcl") or opening.startswith((*_CONDITION_PHRASES, "if ", "when ")):
                 return text
     return None
+
+
+def _condition_nearby(verb: Token) -> str | None:
+    """A condition found by word order, since the parser often hangs it on another word."""
+    if verb.dep_ in ("relcl", "acl") or is_noun(verb):
+        return None
+    tokens = list(verb.doc)
+    found = _FRONTED.match(written(tokens[: verb.i])) or _TRAILING.match(written(tokens[verb.i :]))
+    return found[1].strip() if found else None
 
 
 def _scope(candidate: Candidate) -> str | None:

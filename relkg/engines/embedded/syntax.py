@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.lexicon import listed, stem, stems
@@ -54,6 +55,12 @@ def complement(token: Token, *prepositions: str) -> Token | None:
     return None
 
 
+def owner_of(noun: Token) -> Token | None:
+    """Zeta in "Zeta's scheduler"."""
+    owner = child(noun, "poss")
+    return owner if owner is not None and is_noun(owner) else None
+
+
 def phrase_head(first: Token) -> Token:
     """The head of the phrase that begins at a token."""
     while first.head.i > first.i and first.dep_ not in ("nsubj", "nsubjpass", "pobj", "dobj"):
@@ -70,7 +77,46 @@ def members(first: Token) -> list[Token]:
                 continue
             if other.dep_ == "conj" or child(other, "conj") is not None:
                 found.append(other)
+        if member == found[-1] and (other := _next_in_series(found)) is not None:
+            found.append(other)
     return found
+
+
+def noun_after(word: Token) -> Token | None:
+    """The last noun of the plain noun phrase that follows a word, whatever the parser made of it."""
+    noun = None
+    for token in word.doc[word.i + 1 : word.i + 8]:
+        if is_noun(token):
+            noun = token
+            if is_plural(token):
+                break
+        elif token.tag_ == "POS":
+            noun = None
+        elif noun is not None or not (token.pos_ in ("DET", "ADJ", "NUM") or token.dep_ in ("amod", "poss", "advmod")):
+            break
+    return noun
+
+
+def _next_in_series(found: list[Token]) -> Token | None:
+    """The next of "A, B and C" by word order, where the parser has cut the list short."""
+    last = max(found, key=lambda member: member.i)
+    tree = last.doc
+    closed = any(word.lower_ in ("and", "or") for word in tree[found[0].i : last.i])
+    if closed or last.i + 3 > len(tree) or not is_noun(last):
+        return None
+    first = _series_step(last)
+    noun = first
+    while noun is not None:  # Only a series that ends in "and" or "or" is a list.
+        if any(word.lower_ in ("and", "or") for word in tree[last.i : noun.i]):
+            opens_clause = noun.dep_ in ("nsubj", "nsubjpass") and found[0].dep_ not in ("nsubj", "nsubjpass")
+            return None if opens_clause else first
+        noun = _series_step(noun)
+    return None
+
+
+def _series_step(noun: Token) -> Token | None:
+    joints = list(takewhile(lambda word: word.lower_ in (",", "and", "or"), noun.doc[noun.i + 1 : noun.i + 3]))
+    return noun_after(joints[-1]) if joints else None
 
 
 def subject_of(verb: Token) -> Token | None:
@@ -88,7 +134,7 @@ def subject_of(verb: Token) -> Token | None:
     if verb.dep_ in ("acl", "relcl"):
         return _holder(head) if is_noun(head) else None
     if verb.dep_ == "conj":
-        return None if is_noun(head) else subject_of(head)
+        return _clause_subject(head) if is_noun(head) else subject_of(head)
     if verb.dep_ == "acomp":
         return subject_of(head)
     if verb.dep_ == "pcomp" and head.lower_ == "by" and not is_passive(head.head):
@@ -98,6 +144,12 @@ def subject_of(verb: Token) -> Token | None:
     if verb.dep_ in ("xcomp", "advcl", "ccomp"):
         return _understood_subject(verb)
     return None
+
+
+def _clause_subject(noun: Token) -> Token | None:
+    """For a verb that the parser hung on the object before it: "A reads logs and uses B"."""
+    verb = next((word for word in noun.ancestors if word.pos_ in ("VERB", "AUX")), None)
+    return subject_of(verb) if verb is not None and verb.i < noun.i else None
 
 
 def _holder(noun: Token) -> Token:
@@ -113,8 +165,10 @@ def _understood_subject(verb: Token) -> Token | None:
     head = verb.head
     target = child(head, "dobj")
     if any(aux.tag_ == "TO" for aux in verb.children) or verb.dep_ != "advcl":
-        if target is not None:  # "A uses B to prevent C", "A tells B to use C"
-            return target if is_among(head, "means_verbs") else subject_of(head)
+        if target is not None:  # "A uses B to prevent C", "A tells B to use C", "To prevent C, install B"
+            doer = subject_of(head)
+            nobody = doer is None or doer.lower_ in ("you", "we")
+            return target if nobody or is_among(head, "means_verbs") else doer
         return subject_of(head) if is_among(head, "raising_verbs") or is_passive(head) else None
     return subject_of(head)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from relkg.domain.text import DocumentText, Sentence
 
@@ -13,6 +14,7 @@ Span = tuple[int, int]
 MAX_CHARACTERS = 1500
 _MARKER = re.compile(r"(?:(?:\(\w{1,4}\)|\d{1,3}[.)]|[a-z]\)|[-*•–—])\s+)*")
 _CELL = re.compile(r"[^|\t]+")
+_MEMBER = re.compile(r"([^,;()]+?)(?: ?\([^()]*\))?(?:[,;](?: and| or)? | and | or |$)")
 _ITEM_END = re.compile(r"[;,]\s*(?:and|or)?\s*$|\s*$")
 _GLOSS = re.compile(r":\s| [-–—] |;|$")
 _ANNOUNCEMENT = re.compile(
@@ -20,6 +22,14 @@ _ANNOUNCEMENT = re.compile(
     r"(?: (?:(?:all|one|any|each|one or more) of )?"
     r"(?:the following|these|(?:the )?(?:two|three|four|five|six|several))(?: \w+){0,2})?\s*:$"
 )
+
+
+class Row(NamedTuple):
+    """The pieces of a table that read as one statement."""
+
+    subject: Span
+    header: Span
+    value: Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +47,8 @@ def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
     if sentence.kind == "row":
         for cell in _CELL.finditer(text, sentence.start, sentence.end):
             yield from _alone(text, _trimmed(text, cell.span()))
+        if sentence.lead_in is not None:
+            yield from _under_header(text, document.sentences[sentence.lead_in], sentence)
         return
     body = _body(text, sentence)
     before = document.sentences[index - 1] if index else None
@@ -52,6 +64,20 @@ def _alone(text: str, span: Span) -> Iterator[Unit]:
     words = text[span[0] : span[1]]
     if " " in words and len(words) <= MAX_CHARACTERS and not words.rstrip("\"'”’)").endswith("?"):
         yield Unit((span,), span)
+
+
+def _under_header(text: str, header: Sentence, row: Sentence) -> Iterator[Unit]:
+    titles, cells = _cells(text, header), _cells(text, row)
+    if len(titles) != len(cells):
+        return
+    evidence = (header.start if row.end - header.start <= MAX_CHARACTERS else row.start, row.end)
+    for title, cell in zip(titles[1:], cells[1:], strict=True):
+        for member in _MEMBER.finditer(text, *cell):
+            yield Unit(Row(cells[0], title, _trimmed(text, member.span(1))), evidence)
+
+
+def _cells(text: str, row: Sentence) -> list[Span]:
+    return [_trimmed(text, cell.span()) for cell in _CELL.finditer(text, row.start, row.end)]
 
 
 def _with_lead_in(document: DocumentText, item: Sentence) -> Iterator[Unit]:

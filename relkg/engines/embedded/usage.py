@@ -36,6 +36,7 @@ class Usage:
         self._headings = _folded("\n".join(heading for _, heading in document.headings))
         terms = [*_DEFINED.findall(text), *(form for forms in find_acronyms(text) for form in forms)]
         self._defined = set(map(_folded, terms))
+        self._in_terms = {word for term in self._defined for word in term.split()}
         self._inside: Counter[str] = Counter()
         for sentence in document.sentences:
             if sentence.kind != "heading":
@@ -51,6 +52,10 @@ class Usage:
 
     def defines(self, name: str) -> bool:
         return _folded(name) in self._defined
+
+    def is_in_term(self, words: str) -> bool:
+        """Whether the words all occur in terms that the document defines."""
+        return self._in_terms.issuperset(_folded(words).split())
 
     def is_capitalised(self, word: str) -> bool:
         return not word.islower() and self._inside[word] > self._inside[word.lower()]

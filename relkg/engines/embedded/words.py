@@ -36,6 +36,7 @@ _PADDING = re.compile(
 _DEFINED = re.compile(r"[‘“'\"]([^‘’“”\"]{2,70})[’”'\"](?= (?:\([^()]*\) )?means\b)")
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|[_./@=$+#`:]|\(\)|^-|[^\W\d]-?\d|^[A-Z]{2}")
 _VERSION = re.compile(r"v?\d+(?:[./:-][\dx]+)*[a-z+]?")
+_NUMBERED = re.compile(r"(?P<product>.+?)(?: [Vv]ersion)?\sv?(?P<number>\d+(?:\.[\dx]+)+|(?<=v)\d+)")
 _EXAMPLES = {"e.g.", "e.g", "such", "like", "including", "formerly"}
 _QUOTES = frozenset("\"“”‘’'«»*")
 
@@ -49,6 +50,10 @@ class Word:
     """What the parser is given."""
     is_name: bool = False
     term: Term | None = None
+    version: str = ""
+    """Of a name such as "Zeta 1.4": "1.4", or "1.4 and later"."""
+    cue: str = ""
+    """Of a column's header: the cue that it stands for."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ def split(text: str, pieces: Sequence[Span], glossary: Glossary, known: Callable
         found = list(_with_terms(text, found, glossary))
         found = [_masked(word, known, opens=at == 0) for at, word in enumerate(found)]
         found = [_name("A", w.start, w.end) if _is_letter(found, at) else w for at, w in enumerate(found)]
-        words += _without_asides(_joined_names(text, found))
+        words += _without_asides(_joined_versions(_joined_names(text, found)))
     words = _with_plain_examples([word for word in words if word.text not in _QUOTES])
     if words and words[-1].text not in ".!":
         kept = words[:-1] if words[-1].text in ";:," else words
@@ -174,9 +179,44 @@ def _continues(text: str, last: Word, word: Word) -> bool:
     titled = last.is_name or (last.text.istitle() and last.text.lower() not in listed("function_words"))
     if _VERSION.fullmatch(word.text):
         return titled or (word.text.strip("v")[0].isdigit() and "." in word.text and _may_be_product(last))
-    opening_verb = not last.is_name and (last.text.endswith("ing") or last.text.lower() in listed("openers"))
+    opener = last.text.lower()
+    opening_verb = not last.is_name and (
+        opener.endswith("ing") or opener in listed("openers") | listed("weak_modifiers")
+    )
+    opening_verb = (opening_verb and opener not in ("new", "general", "great")) or opener == "built-in"
     capitals = last.text[0].isupper() and word.text[0].isupper()
     return titled and word.is_name and capitals and not opening_verb and not last.term
+
+
+def _joined_versions(words: list[Word]) -> list[Word]:
+    """One spelling for "Zeta v1.4", "Zeta version 1.4" and "Zeta 1.4 release"."""
+    joined: list[Word] = []
+    for word in words:
+        last = joined[-1] if joined else None
+        numbered = _NUMBERED.fullmatch(word.text) if word.is_name and not word.term else None
+        if numbered and numbered["product"].lower() not in ("version", "release"):
+            joined.append(_versioned(numbered["product"], numbered["number"], word.start, word.end))
+        elif numbered and last and (last.is_name or last.text.istitle()) and _may_be_named(last):
+            joined[-1] = _versioned(last.text, numbered["number"], last.start, word.end)
+        elif last and last.version and word.text == "release":
+            joined[-1] = replace(last, end=word.end)
+        elif last and word.text in listed("version_ranges") and last.text in ("and", "or") and _ends_in_version(joined):
+            joined[-2:] = [replace(joined[-2], end=word.end, version=f"{joined[-2].version} {last.text} {word.text}")]
+        else:
+            joined.append(word)
+    return joined
+
+
+def _versioned(product: str, number: str, start: int, end: int) -> Word:
+    return Word(f"{product} {number}", start, end, ONE, is_name=True, version=number)
+
+
+def _ends_in_version(words: list[Word]) -> bool:
+    return len(words) > 1 and bool(words[-2].version)
+
+
+def _may_be_named(word: Word) -> bool:
+    return not word.version and word.text.lower() not in listed("function_words") | listed("openers")
 
 
 def _may_be_product(word: Word) -> bool:
@@ -197,9 +237,22 @@ def _without_asides(words: list[Word]) -> list[Word]:
             inside = [w.text.lower() for w in kept[at + 1 : at + 3]]
             if inside[0] in _EXAMPLES or inside == ["for", "example"]:
                 kept[at], kept[-1] = replace(kept[at], shown=","), replace(word, shown=",")
+            elif at and _lists_members(kept[at - 1], kept[at + 1 : -1]):
+                opening = kept[at]
+                kept[-1] = replace(word, shown=",")
+                kept[at : at + 1] = [replace(opening, shown="such"), Word("", opening.end, opening.end, "as")]
             else:
                 del kept[at:]
     return kept
+
+
+def _lists_members(before: Word, inside: list[Word]) -> bool:
+    """Whether a bracket is a bare list behind a plural: "brokers (Zeta, Alpha, Beta)"."""
+    plural = not before.is_name and re.fullmatch("[a-z]{2,}[^su]s", before.text) is not None
+    joints = sum(word.text in (",", "and", "or") for word in inside)
+    grammar = listed("function_words") | listed("auxiliaries") | {"see", "i.e.", "="}
+    wordy = any(word.text.lower() in grammar - {"and", "or"} or word.text.isdigit() for word in inside)
+    return plural and joints > 0 and len(inside) <= 3 * joints + 2 and not wordy
 
 
 def _with_plain_examples(words: list[Word]) -> list[Word]:

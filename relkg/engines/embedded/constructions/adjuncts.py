@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.syntax import (
     child,
     children,
+    complement,
     is_among,
     is_noun,
     is_passive,
@@ -34,6 +36,45 @@ def instrument(word: Token, cues: Cues) -> Iterator[Link]:
     if user is not None and child(word, "nsubj", "aux") is None:
         for tool in children(word, "dobj", "pobj"):
             yield Link("instrument", user, (Sense("USES"),), tool, (verb, word))
+
+
+def channel(via: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta fetches images via HTTPS. Zeta talks to Alpha over gRPC."""
+    tool = child(via, "pobj") if via.lower_ in ("via", "through", "over") else None
+    if tool is None or (via.lower_ == "over" and not word_of(tool).is_name):
+        return
+    verb = next((word for word in via.ancestors if word.pos_ == "VERB"), None)
+    user = subject_of(verb) if verb is not None else None
+    if verb is not None and user is not None and (via.lower_ == "via" or is_passive(verb) or word_of(tool).is_name):
+        yield Link("channel", user, (Sense("USES"),), tool, (verb, via))
+
+
+def allowance(verb: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta lets you schedule backups. Zeta allows rolling upgrades to proceed."""
+    action = child(verb, "ccomp", "xcomp") if is_among(verb, "allowing_verbs") and not is_passive(verb) else None
+    subject = subject_of(verb) if action is not None else None
+    if action is None or subject is None or action.i < verb.i or action.tag_ == "VBG":
+        return
+    enabled = child(action, "dobj")
+    if enabled is None and not children(action, "prep", "ccomp", "xcomp"):
+        enabled = child(action, "nsubj", "nsubjpass")
+    if enabled is not None:
+        name = "allowance" if is_among(action, "light_verbs") or enabled.i < action.i else "allowed_action"
+        yield Link(name, subject, (Sense("ENABLES"),), enabled, (verb,))
+
+
+def purpose(verb: Token, cues: Cues) -> Iterator[Link]:
+    """To run Zeta, you need Alpha."""
+    subject, needed = child(verb, "nsubj"), child(verb, "dobj")
+    if verb.lemma_ not in ("need", "require") or subject is None or subject.lower_ not in ("you", "we"):
+        return
+    if needed is None and (action := child(verb, "xcomp")) is not None and is_among(action, "light_verbs"):
+        needed = child(action, "dobj")
+    for aim in (*children(verb, "advcl", "xcomp"), *(children(needed, "relcl") if needed is not None else ())):
+        goal = child(aim, "dobj") or complement(aim, "with")
+        infinitive = any(aux.tag_ == "TO" for aux in aim.lefts)
+        if needed is not None and goal is not None and goal != needed and infinitive and is_among(aim, "light_verbs"):
+            yield Link("purpose", goal, (Sense("REQUIRES"),), needed, (verb,))
 
 
 def reason(due: Token, cues: Cues) -> Iterator[Link]:

@@ -67,13 +67,15 @@ def active(words: Words, cue: Cue) -> Iterator[Link]:
     if cue.ends_in_preposition or verb.pos_ not in ("VERB", "AUX") or is_passive(verb):
         return
     subject = subject_of(verb)
-    if subject is None or _takes_clause(verb):
+    if subject is None or _takes_clause(verb) or _is_noun_after_all(verb):
         return
     if verb.lower_ == "using" and verb.dep_ == "acl" and verb.head.dep_ == "pobj" and not is_plural(verb.head):
         return  # "Print from a laptop using Zeta" is not about the laptop.
     activities = [word for word in children(verb, "xcomp") if word.tag_ == "VBG" and word.i == verb.i + 1]
+    if activities and child(verb, "dobj") is None and child(activities[0], "conj") is not None:
+        return  # "prevents overriding or disabling X" is not about X.
     for target in objects_of(verb) or ([] if is_among(verb, "denying_verbs") else activities):
-        if target not in words:
+        if target not in words and not _is_inside_gerund(target, verb):
             yield Link(_named("active", verb), subject, cue.senses, target, words)
 
 
@@ -99,6 +101,9 @@ def prepositional(words: Words, cue: Cue) -> Iterator[Link]:
         left = child(verb, "dobj")
         if left is None and verb.tag_ in ("VBD", "VBN"):
             left = subject_of(verb)
+    if left is not None and not cue.passive and not is_passive(verb) and len(words) == 2:
+        moved = child(verb, "dobj") if cue.senses[0].symmetric else None  # "We connect Zeta to Alpha"
+        left = moved if moved is not None and moved.i < words[-1].i else left
     for right in _objects(words[-1]):
         if left is not None:
             yield Link(_named("prepositional", verb), left, cue.senses, right, words)
@@ -109,6 +114,8 @@ def predicative(words: Words, cue: Cue) -> Iterator[Link]:
     if not cue.ends_in_preposition or words[0].pos_ in ("VERB", "AUX"):
         return
     left = described_by(words[0])
+    if left is None and words[0].pos_ == "ADJ" and words[0].dep_ in ("advcl", "relcl", "acl", "conj", "ccomp"):
+        left = subject_of(words[0])
     for right in _objects(words[-1]):
         if left is not None:
             yield Link("predicative", left, cue.senses, right, words)
@@ -142,6 +149,19 @@ _CONSTRUCTIONS = (active, passive, prepositional, predicative, inverted)
 def _objects(preposition: Token) -> list[Token]:
     repeated = [other for other in children(preposition, "conj") if other.lower_ == preposition.lower_]
     return [noun for word in (preposition, *repeated) for noun in children(word, "pobj", "pcomp")]
+
+
+def _is_noun_after_all(verb: Token) -> bool:
+    """Such as "support" in "runtime support for Alpha"."""
+    if verb.tag_ not in ("VB", "VBP") or verb.i + 1 == len(verb.doc):
+        return False
+    return verb.nbor().lower_ in ("for", "of", "is") and (verb.lower_ == "support" or verb.nbor().lower_ != "for")
+
+
+def _is_inside_gerund(target: Token, verb: Token) -> bool:
+    """Alpha in "prevents overriding the Alpha"."""
+    between = verb.doc[verb.i + 1 : target.i]
+    return len(between) > 1 and between[0].tag_ == "VBG" and any(word.tag_ == "DT" for word in between[1:])
 
 
 def _takes_clause(verb: Token) -> bool:

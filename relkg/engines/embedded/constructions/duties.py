@@ -17,19 +17,32 @@ REQUIRES = (Sense("REQUIRES"),)
 
 def obligation(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
     """Operators shall keep an incident log. Operators are required to keep an incident log."""
-    if not is_among(verb, "owed_verbs") or is_passive(verb):
+    usual = is_among(verb, "owed_verbs")
+    if not (usual or is_among(verb, "duty_verbs")) or is_passive(verb):
         return
     bidding, subject = bidding_of(verb), subject_of(verb)
-    if bidding is not None and subject is not None:
+    if bidding is not None and subject is not None and (usual or bidding.lower_ != "should"):
         given = complement(verb, "with") if verb.lemma_ == "provide" else None
         for owed in objects_of(verb) if given is None else [given]:
             yield Link(
-                "obligation" if bidding.lower_ != "should" else "recommendation",
+                "recommendation" if bidding.lower_ == "should" else "obligation" if usual else "duty",
                 subject,
                 REQUIRES,
                 owed,
                 (verb, bidding, *children(verb, "prt")),
             )
+
+
+def equipment(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
+    """Each device shall be accompanied by a safety sheet. An audit shall be performed for each device."""
+    bidding = bidding_of(verb) if is_passive(verb) else None
+    subject = subject_of(verb) if bidding is not None else None
+    if bidding is None or subject is None:
+        return
+    if is_among(verb, "equipping_verbs") and (owed := complement(verb, "with", "by")) is not None:
+        yield Link("equipment", subject, REQUIRES, owed, (verb, bidding, owed.head))
+    elif is_among(verb, "owed_verbs") and (bearer := complement(verb, "by", "for")) is not None:
+        yield Link("passive_obligation", bearer, REQUIRES, subject, (verb, bidding))
 
 
 def imposed_duty(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
@@ -39,9 +52,12 @@ def imposed_duty(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
     demand = verb.head
     if demand.lemma_ in ("require", "oblige") and not is_passive(demand):
         subject = subject_of(demand)
+        bearer = child(demand, "dobj") or child(verb, "nsubj")
         for owed in objects_of(verb):
             if subject is not None:
                 yield Link("imposed_duty", subject, REQUIRES, owed, (demand,))
+            if bearer is not None:
+                yield Link("borne_duty", bearer, REQUIRES, owed, (demand, verb))
 
 
 def bidding_of(verb: Token) -> Token | None:

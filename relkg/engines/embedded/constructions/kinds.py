@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.constructions.cued import matches
 from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.syntax import (
     child,
@@ -18,6 +19,7 @@ from relkg.engines.embedded.syntax import (
     is_passive,
     is_plural,
     members,
+    noun_after,
     phrase_head,
     subject_of,
 )
@@ -57,6 +59,8 @@ def definition(verb: Token, cues: Cues) -> Iterator[Link]:
     if verb.lower_ != "means" or not verb.i:
         return
     subject, kind = child(verb, "nsubj", "csubj"), child(verb, "dobj", "attr")
+    if verb.i == 1 and word_of(verb.nbor(-1)).is_name and verb.nbor().lower_ in ("a", "an", "any", "the"):
+        subject, kind = verb.nbor(-1), phrase_head(verb.nbor())
     if kind is None and (clause := child(verb, "ccomp")) is not None and child(clause, "mark") is None:
         kind = child(clause, "nsubj") if clause.tag_ in ("VBN", "VBD", "VBG") else None
     if subject is not None and kind is not None and not _is_cue(kind, cues):
@@ -67,16 +71,43 @@ def examples(marker: Token, cues: Cues) -> Iterator[Link]:
     """Zeta suits message brokers such as Alpha and Beta."""
     tree = marker.doc
     such = marker.lower_ == "as" and marker.i > 0 and tree[marker.i - 1].lower_ == "such"
-    if not such and not (marker.lower_ in ("like", "including") and marker.dep_ == "prep"):
+    if not such and marker.lower_ != "including" and not (marker.lower_ == "like" and marker.pos_ != "VERB"):
         return
     words = (tree[marker.i - 1], marker) if such else (marker,)
-    example, kind = child(marker, "pobj"), _class_before(words[0], marker.head)
+    example, kind = child(marker, "pobj") or noun_after(marker), _class_before(words[0], marker.head)
     if example is None or kind is None:
         return
     if marker.lower_ == "including" and not is_plural(kind):
         yield Link("including_parts", example, (Sense("PART_OF"),), kind, words)
     elif not word_of(kind).is_name or is_plural(kind) or word_of(kind).term:
         yield Link("such_as" if such else marker.lower_, example, KIND_OF, kind, words)
+    if (outer := _outer_class(kind, words[0])) is not None:
+        yield Link("such_as_outer", example, KIND_OF, outer, words)
+
+
+def namely(marker: Token, cues: Cues) -> Iterator[Link]:
+    """Message brokers, especially Zeta, are fast. Brokers, for example Zeta, are fast."""
+    if not 0 < marker.i < len(marker.doc) - 3 or marker.text not in (",", "—", "–") or not is_noun(marker.nbor(-1)):
+        return
+    size = next((n for n in (1, 2) if _joined(marker, n) in listed("specifiers")), 0)
+    start = marker.i + size + 1
+    start += marker.doc[start].text == ","
+    if size and start < len(marker.doc) and (kind := _class_before(marker, marker.nbor(-1))) is not None:
+        example = phrase_head(marker.doc[start])
+        if is_noun(example) and example.i >= start and example.dep_ not in ("nsubj", "nsubjpass"):
+            yield Link("namely", example, KIND_OF, kind, tuple(marker.doc[marker.i + 1 : marker.i + 1 + size]))
+
+
+def gloss(mark: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta: a message broker that is fast."""
+    tree = mark.doc
+    if mark.text not in (":", "—", "–", "-") or not 0 < mark.i <= 4 or len(tree) < mark.i + 4:
+        return
+    term, kind = mark.nbor(-1), phrase_head(mark.nbor())
+    if mark.nbor().lower_ not in ("a", "an") or not is_noun(kind) or kind.dep_ in ("nsubj", "nsubjpass"):
+        return
+    if is_noun(term) and not _is_cue(kind, cues) and not is_among(term, "admonitions"):
+        yield Link("gloss", term, KIND_OF, kind, (mark.nbor(),))
 
 
 def and_other(other: Token, cues: Cues) -> Iterator[Link]:
@@ -121,6 +152,22 @@ def colon_list(colon: Token, cues: Cues) -> Iterator[Link]:
         yield Link("colon_list", first, KIND_OF, kind, (colon,))
 
 
+def _joined(token: Token, count: int) -> str:
+    return "-".join(word.lower_ for word in token.doc[token.i + 1 : token.i + 1 + count])
+
+
+def _outer_class(kind: Token, marker: Token) -> Token | None:
+    """The other noun that examples may illustrate: "brokers" in "brokers for small teams, such as Zeta"."""
+    if kind.dep_ not in ("pobj", "dobj") or marker.nbor(-1).shape_ != ",":
+        return None
+    for noun in kind.ancestors:
+        if is_noun(noun) and is_plural(noun) and marker.i - noun.i <= 12:
+            return noun if noun.i < kind.i else None
+        if noun.pos_ in ("VERB", "AUX") and noun.dep_ not in ("acl", "relcl", "pcomp"):
+            break
+    return None
+
+
 def _is_cue(noun: Token, cues: Cues) -> bool:
     return any(cue.ends_in_preposition and not cue.passive for cue, _ in matches(noun, cues))
 
@@ -141,6 +188,8 @@ def _class_before(marker: Token, attached: Token) -> Token | None:
     """The noun that examples illustrate: the nearest plural, since the parser often misplaces them."""
     before = [token for token in marker.doc[max(0, marker.i - 2) : marker.i] if not token.is_punct]
     nearest = before[-1] if before and is_noun(before[-1]) else None
+    if nearest is not None and word_of(marker.nbor(-1)).text == "(" and nearest.dep_ != "pobj":
+        return nearest  # A bracket glosses the word before it.
     for noun in (nearest, *nearest.ancestors) if nearest is not None else ():
         if noun.i > marker.i or marker.i - noun.i > 8 or (noun.dep_ == "ROOT" and not is_noun(noun)):
             break

@@ -1,0 +1,113 @@
+"""Constructions that say what a product has, gains or loses, and what takes over from what."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.candidates import Link
+from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.parsing import word_of
+from relkg.engines.embedded.syntax import (
+    child,
+    children,
+    complement,
+    is_among,
+    is_noun,
+    is_passive,
+    owner_of,
+    subject_of,
+)
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+Cues = dict[str, list[Cue]]
+PART = (Sense("PART_OF"),)
+FORMER_PART = (Sense("PART_OF", ending=True),)
+
+
+def release_note(verb: Token, cues: Cues) -> Iterator[Link]:
+    """Alpha was deprecated in Zeta 1.2. Alpha was removed in Zeta 1.4. Zeta 1.4 removes Alpha. Zeta 1.4 adds Beta."""
+    ends = is_among(verb, "removing_verbs")
+    if verb.pos_ != "VERB" or not (ends or is_among(verb, "releasing_verbs")) or complement(verb, "from") is not None:
+        return
+    subject = subject_of(verb)
+    part = subject if is_passive(verb) else child(verb, "dobj")
+    release = subject if subject is not None and subject != part and word_of(subject).version else _release_at(verb)
+    if part is not None and release is not None and part.lower_ != "support":
+        yield Link("removal" if ends else "release_note", part, FORMER_PART if ends else PART, release, (verb,))
+
+
+def removal(noun: Token, cues: Cues) -> Iterator[Link]:
+    """The removal of Alpha from Zeta broke nothing. We regret the Alpha removal in Zeta 1.4."""
+    if noun.lower_ != "removal":
+        return
+    part = complement(noun, "of")
+    whole = complement(noun, "from")
+    if part is None:
+        part = child(noun, "compound", "poss")
+    elif whole is None:
+        whole = complement(part, "from")
+    if part is not None and whole is None:
+        whole = _release_at(noun) or _release_at(part)
+    if part is not None and whole is not None and word_of(whole).is_name:
+        yield Link("removal", part, FORMER_PART, whole, (noun,))
+
+
+def possession(verb: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta has a plugin loader. Zeta no longer has Alpha."""
+    if verb.lemma_ != "have" or any(aux.lower_ in ("shall", "must", "should", "to") for aux in verb.lefts):
+        return
+    subject, part = subject_of(verb), child(verb, "dobj")
+    if subject is None or part is None or not word_of(subject).is_name or child(verb, "ccomp", "xcomp") is not None:
+        return
+    if word_of(part).is_name or is_among(part, "part_nouns"):
+        yield Link("possession", part, PART, subject, (verb,))
+
+
+def named_part(noun: Token, cues: Cues) -> Iterator[Link]:
+    """The Alpha component of Zeta is slow. Zeta's Alpha module is slow. We use a module of Zeta named Alpha."""
+    if not is_among(noun, "part_nouns") or noun.tag_ != "NN" or noun.dep_ in ("attr", "appos", "compound"):
+        return
+    whole = complement(noun, "of", "in") or owner_of(noun)
+    if whole is None or not word_of(whole).is_name:
+        return
+    if noun.i and word_of(noun.nbor(-1)).is_name and noun.nbor(-1) != whole:
+        yield Link("named_part", noun, PART, whole, (noun,))
+    for verb in (*children(noun, "acl"), *children(whole, "acl")):
+        if is_among(verb, "naming_verbs") and (name := child(verb, "oprd", "dobj")) is not None:
+            yield Link("named_part", name, PART, whole, (noun,))
+
+
+def located_part(noun: Token, cues: Cues) -> Iterator[Link]:
+    """Alpha is a built-in scheduler in Zeta."""
+    if noun.dep_ != "attr" or not (is_among(noun, "part_nouns") or _is_built_in(noun)):
+        return
+    subject, whole = subject_of(noun.head), complement(noun, "in", "within", "inside")
+    if subject is not None and whole is not None:
+        yield Link("located_part", subject, PART, whole, (noun, whole.head))
+
+
+def transition(word: Token, cues: Cues) -> Iterator[Link]:
+    """We switched from Alpha to Zeta. The migration from Alpha to Zeta is over."""
+    if not is_among(word, "changing_words"):
+        return
+    holders = [word, *children(word, "dobj")]
+    old = next((noun for holder in holders if (noun := complement(holder, "from")) is not None), None)
+    if old is None or not is_noun(old):
+        return
+    new = next((noun for holder in (old, old.head, *holders) if (noun := complement(holder, "to")) is not None), None)
+    if new is not None and new.i > old.i:
+        yield Link("transition", new, (Sense("REPLACES"),), old, (word, old.head, new.head))
+
+
+def _release_at(word: Token) -> Token | None:
+    """Zeta 1.4 in "in Zeta 1.4", "as of Zeta 1.4" and "with the release of Zeta 1.4"."""
+    phrases = [phrase for phrase in children(word, "prep") if phrase.lower_ in ("in", "as", "with", "since")]
+    found = (token for phrase in phrases for token in phrase.subtree if token.i - phrase.i <= 4)
+    return next((token for token in found if word_of(token).version), None)
+
+
+def _is_built_in(noun: Token) -> bool:
+    return any(word_of(word).text.lower() in ("built-in", "builtin") for word in noun.doc[noun.left_edge.i : noun.i])
