@@ -33,6 +33,16 @@ def _guess(mention: Mention, words: list[str], head: str) -> str:
         return "Standard"
     if len(words) > 1 and words[0].lower().rstrip(".") in table("concept_types")["titles"]["Person"].split():
         return "Person"
+    if _is_personal_name(words) and head not in _heads():
+        return "Person"
+    if mention.name in _known("Organisation"):
+        return "Organisation"
+    if mention.name in _known("Standard") or re.fullmatch(r"(?:RFC|ISO|IEC|EN|SP|FIPS|NIST)[ /-].*\d.*", mention.name):
+        return "Standard"
+    if re.fullmatch(r"CVE-\d+-\d+", mention.name):
+        return "Risk"
+    if re.fullmatch(r"\S+\.(?:ya?ml|json|toml|conf|txt|xml|ini|log|csv)", mention.name):
+        return "Data"
     if head == name_key("state") and mention.name.lower().startswith("member"):
         return "Organisation"
     if head in _heads():
@@ -42,7 +52,20 @@ def _guess(mention: Mention, words: list[str], head: str) -> str:
     named = not mention.name.islower() or " " not in mention.name
     if mention.is_proper and named and len(words) <= len(mention.name.split()):
         return "Product"
-    return "Process" if words[-1].endswith("ing") else DEFAULT_CONCEPT_TYPE
+    return (
+        "Process"
+        if words[-1].endswith(("ing", "isation", "ization")) or mention.shape == "activity"
+        else DEFAULT_CONCEPT_TYPE
+    )
+
+
+def _is_personal_name(words: list[str]) -> bool:
+    return 2 <= len(words) <= 3 and words[0] in _known("given") and all(word[0].isupper() for word in words)
+
+
+@cache
+def _known(kind: str) -> frozenset[str]:
+    return frozenset(table("concept_types")["names"][kind].split())
 
 
 @cache

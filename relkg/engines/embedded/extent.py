@@ -18,7 +18,7 @@ POINTING = {"this", "these", "that", "those", "such"}
 
 def last_noun(noun: Token) -> Token:
     """The end of a run of nouns, which the parser is apt to cut in two: "event | streaming platform"."""
-    if not is_noun(noun) or is_plural(noun):
+    if not is_noun(noun) or is_plural(noun) or (noun.dep_ == "compound" and word_of(noun).is_name):
         return noun
     for token in noun.doc[noun.i + 1 :]:
         if token.pos_ != "NOUN" or token.dep_ == "ROOT" or (token.dep_ == "nsubj" and token.head.dep_ == "relcl"):

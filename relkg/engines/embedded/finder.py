@@ -15,9 +15,10 @@ from relkg.engines.embedded.cues import compile_cues
 from relkg.engines.embedded.lexicon import stem, stems
 from relkg.engines.embedded.mentions import Mention, mentions_at
 from relkg.engines.embedded.parsing import is_english_word, parse, word_of
+from relkg.engines.embedded.reference import agrees, earlier_subject, instances, proper_names, refers_back, topic_of
 from relkg.engines.embedded.repair import repaired
 from relkg.engines.embedded.settling import placed, undated
-from relkg.engines.embedded.syntax import child, is_noun, is_plural
+from relkg.engines.embedded.syntax import is_noun
 from relkg.engines.embedded.tables import row_words
 from relkg.engines.embedded.units import MAX_CHARACTERS, Row, Span, Unit, units_of
 from relkg.engines.embedded.usage import Usage
@@ -25,7 +26,7 @@ from relkg.engines.embedded.words import Word, index_glossary, split
 from relkg.engines.protocol import Brief
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
+    from spacy.tokens import Token
 
 
 # In these the class is one noun, whatever list the parser has hung on it.
@@ -82,7 +83,7 @@ class Finder:
         return len(unit.pieces) == 1 or _joins_item(candidate, unit.pieces[-1][0])
 
     def _pairs(self, link: Link, unit: Unit) -> Iterator[Candidate]:
-        lefts, rights = self._named(link.left, unit), self._named(link.right, unit)
+        lefts, rights = self._meant(link.left, link, unit), self._meant(link.right, link, unit)
         if link.construction == "and_other":
             lefts, rights = [left for left in lefts if left.head.i < link.right.i], rights[:1]
         elif link.construction in ONE_CLASS:
@@ -93,17 +94,23 @@ class Finder:
             for right in rights:
                 yield undated(pair(link, left, right))
 
+    def _meant(self, noun: Token, link: Link, unit: Unit) -> list[Mention]:
+        """What an end stands for. A class stays a class, but "uses a tool called Zeta" is about Zeta."""
+        found = self._named(noun, unit)
+        if link.senses[0].type == "SUBTYPE_OF" or link.construction in ONE_CLASS:
+            return found
+        return proper_names(noun) or ([] if any(end.shape != "weak" for end in found) else instances(noun)) or found
+
     def _named(self, noun: Token, unit: Unit) -> list[Mention]:
-        if noun.lower_ not in ("it", "they") or noun.dep_ not in ("nsubj", "nsubjpass"):
+        if not refers_back(noun):
             return mentions_at(noun)
-        antecedent = _earlier_subject(noun)
+        antecedent = None if is_noun(noun) else earlier_subject(noun)
         if antecedent is None and unit.previous and unit.previous[1] - unit.previous[0] <= MAX_CHARACTERS:
             words = self._words((unit.previous,))
-            antecedent = _main_subject(parse([words])[0]) if words else None
-        if antecedent is None or not is_noun(antecedent):
-            return []
-        plural = is_plural(antecedent) or child(antecedent, "conj") is not None
-        return mentions_at(antecedent) if plural == (noun.lower_ == "they") else []
+            antecedent = topic_of(parse([words])[0]) if words else None
+        if antecedent is None or not agrees(noun, antecedent):
+            return mentions_at(noun)
+        return proper_names(antecedent) or mentions_at(antecedent)
 
 
 def _joins_item(candidate: Candidate, item: int) -> bool:
@@ -117,14 +124,3 @@ def _joins_item(candidate: Candidate, item: int) -> bool:
         return not is_noun(lead_in[-1])
     awaits_verb = lead_in[-1].lower_ in ("to", "that", "which") or any(t.tag_ == "MD" for t in lead_in)
     return awaits_verb and word.i - len(lead_in) < 5  # "Operators shall:"
-
-
-def _earlier_subject(pronoun: Token) -> Token | None:
-    subjects = [word for word in pronoun.doc[: pronoun.i] if word.dep_ in ("nsubj", "nsubjpass")]
-    nouns = [word for word in subjects if is_noun(word)]
-    return next(iter(nouns or subjects), None)
-
-
-def _main_subject(tree: Doc) -> Token | None:
-    root = next(token for token in tree if token.dep_ == "ROOT")
-    return child(root, "nsubj", "nsubjpass")

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.candidates import Candidate
+from relkg.engines.embedded.candidates import Candidate, Link
 from relkg.engines.embedded.lexicon import listed, stem
 from relkg.engines.embedded.parsing import written
 from relkg.engines.embedded.syntax import child, children, is_among, is_noun
@@ -37,6 +37,9 @@ _FRONTED = re.compile(
     r"((?:if|when|whenever|where|unless|in (?:such|this|that|these|those|certain) (?:case|circumstance|situation)s?"
     r"|in (?:case|situation)s? (?:where|of|when)|in the (?:case|event))\b[^,]*),"
 )
+_RELEASE = re.compile(
+    r"(?i)\b(?:in|as of|since|starting with|with) (?:the )?(?:release of |release |version )?v?\d+(?:\.\d+)+"
+)
 _TRAILING = re.compile(
     r"[^;:]{0,70}?(?<!even )(?<!as )\b((?:(?:only )?if|unless|insofar as|provided that|as long as|to the extent"
     r"|in situations where|where(?:ver)? (?:possible|feasible|necessary|appropriate|applicable))\b[^,;.]*)"
@@ -57,7 +60,8 @@ def stance_of(candidate: Candidate) -> Stance | None:
     if link.construction in _TIMELESS:
         return Stance()
     chain = _governors(link.predicate[0])
-    if _is_supposed(chain[-1]) or _is_past_habit(chain):
+    ending = link.senses[0].ending
+    if _is_supposed(chain[-1]) or _is_past_habit(chain) or (ending and _is_command(chain[-1])):
         return None
     around = [word for verb in chain for word in _helpers(verb)]
     ends = [link.left, link.right, candidate.subject.head, candidate.object.head]
@@ -68,15 +72,24 @@ def stance_of(candidate: Candidate) -> Stance | None:
         or any(_is_excepted(end.head) for end in (candidate.subject, candidate.object))
         or link.left.lower_ in ("none", "neither")
         or _is_negative_cue(link.predicate)
-        or link.senses[0].ending
+        or ending
     )
     hedged = any(word.lower_ in listed("hedges") for word in around) or any(
         is_among(verb, "hedging_verbs") for verb in chain[1:]
     )
     hedged = hedged or (chain[-1].dep_ == "ccomp" and is_among(chain[-1].head, "reporting_verbs"))
     hedged = hedged or _inherits_hedge(chain[-1])
+    if ending and any(word.lower_ in listed("negations") - {"no"} for word in around):
+        return None  # "Alpha was not removed from Zeta" ends nothing.
+    hedged = hedged or (ending and any(word.tag_ == "TO" for word in around))  # "the plan to remove"
     condition = _condition(chain, link.predicate) or _condition_nearby(chain[-1])
-    hint = condition or candidate.subject.when or candidate.object.when or _scope(candidate)
+    hint = (
+        condition
+        or candidate.subject.when
+        or candidate.object.when
+        or (_release(link) if negated else None)
+        or _scope(candidate)
+    )
     return Stance(negated, hedged, bool(condition), hint and _shortened(hint))
 
 
@@ -130,6 +143,19 @@ def _is_excepted(noun: Token) -> bool:
         word.lower_ for word in noun.doc[max(0, noun.i - 5) : noun.i] if word.dep_ not in ("det", "amod", "compound")
     ]
     return noun.dep_ in ("conj", "appos") and before[-1:] == ["not"]
+
+
+def _is_command(verb: Token) -> bool:
+    """Such as "Remove Alpha from Zeta", and "You can remove Alpha from Zeta"."""
+    subject = child(verb, "nsubj")
+    return verb.tag_ == "VB" and (verb.dep_ == "ROOT" if subject is None else subject.lower_ == "you")
+
+
+def _release(link: Link) -> str | None:
+    """The version that dates an ending."""
+    tokens, at = list(link.predicate[0].doc), link.predicate[0].i
+    found = _RELEASE.search(written(tokens[at:])) or _RELEASE.match(written(tokens))
+    return found[0] if found else None
 
 
 def _is_past_habit(chain: list[Token]) -> bool:

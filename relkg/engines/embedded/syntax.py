@@ -92,7 +92,11 @@ def noun_after(word: Token) -> Token | None:
                 break
         elif token.tag_ == "POS":
             noun = None
-        elif noun is not None or not (token.pos_ in ("DET", "ADJ", "NUM") or token.dep_ in ("amod", "poss", "advmod")):
+        elif (
+            noun is not None
+            or token.tag_ == "WRB"
+            or not (token.pos_ in ("DET", "ADJ", "NUM") or token.dep_ in ("amod", "poss", "advmod"))
+        ):
             break
     return noun
 

@@ -15,6 +15,7 @@ MAX_CHARACTERS = 1500
 _MARKER = re.compile(r"(?:(?:\(\w{1,4}\)|\d{1,3}[.)]|[a-z]\)|[-*•–—])\s+)*")
 _CELL = re.compile(r"[^|\t]+")
 _MEMBER = re.compile(r"([^,;()]+?)(?: ?\([^()]*\))?(?:[,;](?: and| or)? | and | or |$)")
+_BRACKETED = re.compile(r"\(([^()]+)\)\.?")
 _ITEM_END = re.compile(r"[;,]\s*(?:and|or)?\s*$|\s*$")
 _GLOSS = re.compile(r":\s| [-–—] |;|$")
 _ANNOUNCEMENT = re.compile(
@@ -62,6 +63,8 @@ def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
 
 def _alone(text: str, span: Span) -> Iterator[Unit]:
     words = text[span[0] : span[1]]
+    if whole := _BRACKETED.fullmatch(words):
+        span = (span[0] + whole.start(1), span[0] + whole.end(1))
     if " " in words and len(words) <= MAX_CHARACTERS and not words.rstrip("\"'”’)").endswith("?"):
         yield Unit((span,), span)
 

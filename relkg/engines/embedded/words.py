@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import zip_longest
 
 from relkg.domain.names import name_key
 from relkg.domain.records import Term
@@ -52,6 +53,8 @@ class Word:
     term: Term | None = None
     version: str = ""
     """Of a name such as "Zeta 1.4": "1.4", or "1.4 and later"."""
+    alias: str = ""
+    """The name that followed it in brackets: "a small shim (zorblat)"."""
     cue: str = ""
     """Of a column's header: the cue that it stands for."""
 
@@ -191,14 +194,14 @@ def _continues(text: str, last: Word, word: Word) -> bool:
 def _joined_versions(words: list[Word]) -> list[Word]:
     """One spelling for "Zeta v1.4", "Zeta version 1.4" and "Zeta 1.4 release"."""
     joined: list[Word] = []
-    for word in words:
+    for word, following in zip_longest(words, words[1:]):
         last = joined[-1] if joined else None
         numbered = _NUMBERED.fullmatch(word.text) if word.is_name and not word.term else None
         if numbered and numbered["product"].lower() not in ("version", "release"):
             joined.append(_versioned(numbered["product"], numbered["number"], word.start, word.end))
         elif numbered and last and (last.is_name or last.text.istitle()) and _may_be_named(last):
             joined[-1] = _versioned(last.text, numbered["number"], last.start, word.end)
-        elif last and last.version and word.text == "release":
+        elif last and last.version and word.text == "release" and not _is_release_noun(following):
             joined[-1] = replace(last, end=word.end)
         elif last and word.text in listed("version_ranges") and last.text in ("and", "or") and _ends_in_version(joined):
             joined[-2:] = [replace(joined[-2], end=word.end, version=f"{joined[-2].version} {last.text} {word.text}")]
@@ -209,6 +212,10 @@ def _joined_versions(words: list[Word]) -> list[Word]:
 
 def _versioned(product: str, number: str, start: int, end: int) -> Word:
     return Word(f"{product} {number}", start, end, ONE, is_name=True, version=number)
+
+
+def _is_release_noun(word: Word | None) -> bool:
+    return word is not None and word.text in listed("release_nouns")
 
 
 def _ends_in_version(words: list[Word]) -> bool:
@@ -242,7 +249,10 @@ def _without_asides(words: list[Word]) -> list[Word]:
                 kept[-1] = replace(word, shown=",")
                 kept[at : at + 1] = [replace(opening, shown="such"), Word("", opening.end, opening.end, "as")]
             else:
+                aside = kept[at + 1 : -1]
                 del kept[at:]
+                if kept and len(aside) == 1 and aside[0].is_name and re.fullmatch(r"[A-Za-z][a-z-]{3,}", aside[0].text):
+                    kept[-1] = replace(kept[-1], alias=aside[0].text)
     return kept
 
 

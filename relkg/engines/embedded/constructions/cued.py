@@ -67,7 +67,7 @@ def active(words: Words, cue: Cue) -> Iterator[Link]:
     if cue.ends_in_preposition or verb.pos_ not in ("VERB", "AUX") or is_passive(verb):
         return
     subject = subject_of(verb)
-    if subject is None or _takes_clause(verb) or _is_noun_after_all(verb):
+    if subject is None or takes_clause(verb) or _is_noun_after_all(verb):
         return
     if verb.lower_ == "using" and verb.dep_ == "acl" and verb.head.dep_ == "pobj" and not is_plural(verb.head):
         return  # "Print from a laptop using Zeta" is not about the laptop.
@@ -164,7 +164,7 @@ def _is_inside_gerund(target: Token, verb: Token) -> bool:
     return len(between) > 1 and between[0].tag_ == "VBG" and any(word.tag_ == "DT" for word in between[1:])
 
 
-def _takes_clause(verb: Token) -> bool:
+def takes_clause(verb: Token) -> bool:
     """In "allows users to log in" and "prevents pods from starting" the object is not what is meant."""
     if is_among(verb, "clause_verbs"):
         after = [verb.doc[noun.i + 1 : noun.i + 2] for noun in children(verb, "dobj")]

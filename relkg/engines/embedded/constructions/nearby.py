@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
+from relkg.engines.embedded.constructions.cued import takes_clause
 from relkg.engines.embedded.cues import Cue
 from relkg.engines.embedded.lexicon import is_participle, listed, stem
 from relkg.engines.embedded.parsing import word_of
@@ -35,8 +36,10 @@ def nearby(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
 
 def _is_predicate(word: Token, cue: Cue, helpers: list[str]) -> bool:
     copular = "be" in map(stem, helpers)
+    if word.lower_.endswith("ing") or takes_clause(word) or is_among(word, "shielding_verbs"):
+        return False
     if cue.ends_in_preposition:
-        return copular or (word.pos_ in ("VERB", "ADJ") and not is_among(word, "shielding_verbs"))
+        return copular or (word.pos_ == "VERB" and not cue.passive)
     if copular or is_among(word, "clause_verbs") or word.dep_ in ("amod", "compound", "pobj", "dobj"):
         return False
     return word.pos_ == "VERB" or (word.lower_.endswith("s") and word_of(word.nbor(-1)).is_name)

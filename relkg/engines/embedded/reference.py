@@ -1,0 +1,70 @@
+"""What a pronoun or a mere description stands for."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.mentions import Mention, mentions_at
+from relkg.engines.embedded.parsing import word_of
+from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_plural
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+
+def refers_back(noun: Token) -> bool:
+    """Whether it is a subject such as "it", "they" or "this tool"."""
+    if noun.dep_ not in ("nsubj", "nsubjpass"):
+        return False
+    resumes = noun.i == 1 and noun.nbor(-1).lower_ == "this" and is_among(noun, "resuming_nouns")
+    return resumes or noun.lower_ in ("it", "they")
+
+
+def agrees(anaphor: Token, antecedent: Token) -> bool:
+    if is_noun(anaphor):
+        return word_of(antecedent).is_name or antecedent.tag_ == "NNP" or antecedent.lower_ == anaphor.lower_
+    plural = is_plural(antecedent) or child(antecedent, "conj") is not None
+    # A product's name may look like a plural: "Azure Files".
+    return is_noun(antecedent) and (plural == (anaphor.lower_ == "they") or _is_lone_name(antecedent, anaphor))
+
+
+def earlier_subject(pronoun: Token) -> Token | None:
+    subjects = [word for word in pronoun.doc[: pronoun.i] if word.dep_ in ("nsubj", "nsubjpass")]
+    nouns = [word for word in subjects if is_noun(word)]
+    return next(iter(nouns or subjects), None)
+
+
+def topic_of(tree: Doc) -> Token | None:
+    """The main subject, or the object where the subject is only the reader or the writer."""
+    root = next(token for token in tree if token.dep_ == "ROOT")
+    subject = child(root, "nsubj", "nsubjpass")
+    return child(root, "dobj") if subject is None or subject.lower_ in ("you", "we") else subject
+
+
+def proper_names(noun: Token) -> list[Mention]:
+    """Zeta for "a broker called Zeta", "a broker, Zeta," and "a broker (Zeta)"."""
+    word = word_of(noun)
+    if word.is_name or child(noun, "conj") is not None:
+        return []
+    for verb in children(noun, "acl"):
+        name = child(verb, "oprd", "dobj") if is_among(verb, "naming_verbs") else None
+        if name is not None and word_of(name).is_name:
+            return mentions_at(name)
+    if not any(left.lower_ in ("a", "an") for left in noun.lefts):
+        return []
+    if word.alias:
+        return [Mention(word.alias, noun, "proper")]
+    name = child(noun, "appos")
+    alone = name is not None and word_of(name).is_name and child(name, "conj", "appos") is None
+    return mentions_at(name) if name is not None and alone and name.i == noun.i + 2 else []
+
+
+def instances(noun: Token) -> list[Mention]:
+    """Zeta for "tools such as Zeta", where the class is only a placeholder."""
+    after = (word for word in children(noun, "prep") if word.i > noun.i)
+    markers = (word for word in after if word.lower_ == "like" or word.nbor(-1).lower_ == "such")
+    return [found for marker in markers for example in children(marker, "pobj") for found in mentions_at(example)]
+
+
+def _is_lone_name(antecedent: Token, anaphor: Token) -> bool:
+    return anaphor.lower_ == "it" and word_of(antecedent).is_name and child(antecedent, "conj") is None
