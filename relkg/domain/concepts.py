@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,8 +18,8 @@ class Tally:
     """Counts that are updated by difference, so that a hub costs no more than any other concept."""
 
     relations: int = 0
-    spellings: Counter[str] = field(default_factory=Counter)
-    types: Counter[str] = field(default_factory=Counter)
+    spellings: dict[str, int] = field(default_factory=lambda: defaultdict(int))
+    types: dict[str, int] = field(default_factory=lambda: defaultdict(int))
 
 
 def count_relation(tallies: dict[str, Tally], row: Mapping[Any, Any], sign: int) -> None:
@@ -43,7 +43,7 @@ def concept_row(key: str, change: Tally, old: Mapping[Any, Any] | None, rulings:
     chosen = rulings.types.get(key)
     return {
         "key": key,
-        "id": concept_id(key),
+        "id": old["id"] if old else concept_id(key),
         "name": name,
         "type": chosen or _commonest(specific) or typed.type,
         "spellings": spellings,
@@ -56,8 +56,8 @@ def concept_row(key: str, change: Tally, old: Mapping[Any, Any] | None, rulings:
     }
 
 
-def _added(change: Counter[str], counts: dict[str, int]) -> dict[str, int]:
-    totals = ((name, change[name] + counts.get(name, 0)) for name in sorted(change.keys() | counts.keys()))
+def _added(change: dict[str, int], counts: dict[str, int]) -> dict[str, int]:
+    totals = ((name, change.get(name, 0) + counts.get(name, 0)) for name in sorted(change.keys() | counts.keys()))
     return {name: count for name, count in totals if count > 0}
 
 

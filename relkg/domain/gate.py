@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 from relkg.domain.language import detect_language
 from relkg.domain.names import digest, fold, name_key, storable
@@ -27,6 +28,7 @@ _CONJUNCTION = re.compile(
 )
 _INCLUSION = re.compile(r"(?:\w+ ){0,2}(?:includ|contain)(?:e|es|ed|s|ing)?")
 _MEMBER = r"(?!\w+ing\b|\w+ed\b|such\b|like\b|which\b|that\b|e\.g|i\.e|an? )[\w.+#/-]+(?: [\w.+#/-]+)?"
+_LIST_SIGN = re.compile(r"(?i)\s(?:and|or)\b")
 _LIST_GLUE = re.compile(rf"(?:, {_MEMBER})*,? (?:and|or|and/or) (?:the )?")
 _LIST_MIDDLE = re.compile(rf"(?:, {_MEMBER})*, ")
 _LIST_END = re.compile(rf"(?:, {_MEMBER})*,? (?:and|or) ")
@@ -77,7 +79,7 @@ class Gate:
             or self._no_concept(claim)  # 6
             or self._mere_list(placed or claim)  # 7
         )
-        claim = self._named(placed or replace(claim, start=None, end=None), catalogue)
+        claim = self._named(placed or _with(claim, start=None, end=None), catalogue)
         reason = reason or _incomplete(claim)  # A resolved title can make the two ends one.
         claim = self._with_real_alternative(self._demoted_without_cue(claim))  # 8
         return Gated(claim, self._fingerprint(claim), reason)
@@ -111,7 +113,7 @@ class Gate:
         for name in (claim.subject, claim.object):
             if len(name) >= MAX_NAME:
                 return "A name is too long to be a concept."
-            if name_key(name) not in self._terms and (what := why_no_concept(name)):
+            if name_key(name) not in self._terms and (what := _why_no_concept(name)):
                 return f"'{name}' is {what}."
         return None
 
@@ -128,7 +130,7 @@ class Gate:
     def _named(self, claim: Assertion, catalogue: dict[str, Concept]) -> Assertion:
         subject = self._concept(claim.subject, catalogue)
         target = self._concept(claim.object, catalogue)
-        return replace(
+        return _with(
             claim,
             subject=subject.name,
             subject_type=subject.type,
@@ -140,6 +142,8 @@ class Gate:
         if self.title and SELF_REFERENCE.fullmatch(name):
             return Concept(" ".join(self.title.split())[: MAX_NAME - 1], "Standard")
         known = self._terms.get(name_key(name)) or catalogue.get(name_key(name))
+        if isinstance(known, Concept) and known.name == name and known.type in self.schema.concepts:
+            return known
         return Concept(name, known.type) if known and known.type in self.schema.concepts else Concept(name)
 
     def _demoted_without_cue(self, claim: Assertion) -> Assertion:
@@ -193,21 +197,31 @@ def once_each(gated: Iterable[Gated]) -> list[Gated]:
     return list(unique.values())
 
 
-def _tidy(claim: Assertion) -> Assertion:
-    def line(text: str | None) -> str:
-        return storable(text or "").strip()
+def _with(claim: Assertion, **values: Any) -> Assertion:
+    """Like `replace`, but free when nothing changes, which is the usual case in a million records."""
+    changed = {name: value for name, value in values.items() if getattr(claim, name) != value}
+    return replace(claim, **changed) if changed else claim
 
-    return replace(
+
+def _line(text: str | None) -> str:
+    return storable(text).strip() if text else ""
+
+
+def _tidy(claim: Assertion) -> Assertion:
+    return _with(
         claim,
-        subject=line(claim.subject)[:MAX_NAME],
-        object=line(claim.object)[:MAX_NAME],
-        relation_type=line(claim.relation_type),
+        subject=_line(claim.subject)[:MAX_NAME],
+        object=_line(claim.object)[:MAX_NAME],
+        relation_type=_line(claim.relation_type),
         type_confidence=claim.type_confidence if math.isfinite(claim.type_confidence) else 0.0,
         evidence=storable(claim.evidence),
-        predicate_raw=line(claim.predicate_raw),
-        context_hint=line(claim.context_hint) or None,
-        relation_subtype_raw=line(claim.relation_subtype_raw) or None,
+        predicate_raw=_line(claim.predicate_raw),
+        context_hint=_line(claim.context_hint) or None,
+        relation_subtype_raw=_line(claim.relation_subtype_raw) or None,
     )
+
+
+_why_no_concept = lru_cache(maxsize=200_000)(why_no_concept)
 
 
 def _incomplete(claim: Assertion) -> str | None:
@@ -224,6 +238,8 @@ def _denied_structure(claim: Assertion) -> str | None:
 
 def _only_listed(claim: Assertion, schema: Schema) -> bool:
     """Whether the quote has both names once, as members of one list, with no wording that links them."""
+    if not _LIST_SIGN.search(claim.evidence):
+        return False
     quote, predicate = fold(gist(claim.evidence)), fold(claim.predicate_raw)
     names = fold(claim.subject), fold(claim.object)
     if any(quote.count(name) != 1 for name in names):

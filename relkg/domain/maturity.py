@@ -31,7 +31,7 @@ _VERDICTS = {
 AreCopies = Callable[[str, str], bool]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Case:
     """Everything that bears on one relation."""
 
@@ -53,7 +53,7 @@ class Case:
         return [claim for claim in self.claims if claim.is_negated]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Statistics:
     confidence_p50: float
     negated_ratio: float
@@ -67,7 +67,7 @@ class Statistics:
     """The supporting documents, grouped into independent sources."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Assessment:
     maturity: str
     queue: str | None

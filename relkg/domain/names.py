@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 import re
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import lru_cache
 
 _ARTICLES = {"a", "an", "the"}
@@ -18,13 +20,14 @@ _PLURALS = frozenset({
     "apis", "clis", "cpus", "emojis", "gpus", "guis", "kpis", "menus", "skus", "taxis", "tpus", "uris", "vcpus",
     "wikis",
 })  # fmt: skip
+_MOST_TOKENS = 14
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\S")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def storable(text: str) -> str:
     """Text without the NULs and lone surrogates that databases refuse."""
-    return _UNSTORABLE.sub("", text)
+    return text if text.isprintable() else _UNSTORABLE.sub("", text)
 
 
 def fold(text: str) -> str:
@@ -32,7 +35,7 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=200_000)
 def name_key(name: str) -> str:
     """The same for names that differ only in case, spacing, a leading article or a regular plural."""
     words = unicodedata.normalize("NFKC", name).split()
@@ -78,9 +81,29 @@ def document_id(name: str) -> str:
     return digest("d", name)
 
 
-def phrase_keys(text: str, most_tokens: int = 14) -> list[str]:
+def phrase_keys(text: str) -> list[str]:
     """The key of every short run of the text's words, for finding the names in it."""
     tokens = [match.span() for match in _TOKEN.finditer(text)]
     key_of = name_key.__wrapped__  # These phrases would flush the cache.
-    runs = (text[start:end] for at, (start, _) in enumerate(tokens) for _, end in tokens[at : at + most_tokens])
+    runs = (text[start:end] for at, (start, _) in enumerate(tokens) for _, end in tokens[at : at + _MOST_TOKENS])
     return list(dict.fromkeys(map(key_of, runs)))
+
+
+def keys_in(text: str, keys: Sequence[str]) -> list[str]:
+    """Those of these sorted keys that the text names. A run of words grows only while it begins some key."""
+    tokens, found = list(_TOKEN.finditer(text)), {}
+    for at, first in enumerate(tokens):
+        letters = ""
+        for token in tokens[at : at + _MOST_TOKENS]:
+            if token[0] == "of":  # The word before it is singular in a key.
+                letters = name_key(text[first.start() : token.start()])
+            letters += unicodedata.normalize("NFKC", token[0]).casefold()
+            # Up to three letters may be a plural's, and a key keeps the space between two numbers.
+            stem = re.split(r"(?<=\d)", letters[: max(1, len(letters) - 3)])[0]
+            following = bisect_left(keys, stem)
+            if following == len(keys) or not keys[following].startswith(stem):
+                break
+            key = name_key(text[first.start() : token.end()])
+            if keys[min(bisect_left(keys, key), len(keys) - 1)] == key:
+                found[key] = True
+    return list(found)

@@ -123,6 +123,10 @@ class Rulings:
         stored = {pair_of(a, b) for one, other in said for a, b in product(members(one), members(other))}
         return stored, {assertion for each in said for assertion in self._amended.get(each, ())}
 
+    def decided_pairs(self) -> list[Pair]:
+        """The pairs that may have relations though no assertion was stored under them."""
+        return sorted({*self._amended, *self._redirected_pairs, *self._stated_in})
+
     def stated_in(self, pair: Pair) -> list[Triple]:
         return self._stated_in.get(pair, [])
 

@@ -57,6 +57,13 @@ class Schema:
             return kind.denial if kind and kind.denial else f"not: {reading}"
         return reading
 
+    def known(self, typed: str) -> str:
+        """The relation type that a user's spelling stands for."""
+        name = typed.strip().upper().replace(" ", "_").replace("-", "_")
+        if name not in self.relations:
+            raise RelkgError(f"There is no type '{typed}'; choose from {', '.join(self.relations)}.")
+        return name
+
     def is_symmetric(self, name: str) -> bool:
         return name in self.relations and self.relations[name].symmetric
 

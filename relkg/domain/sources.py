@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Callable, Mapping
-from itertools import product
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -17,6 +16,7 @@ from relkg.domain.thresholds import rounded
 _RUN = 5
 _SAMPLE = 4000
 _EXACT_UP_TO = 50
+_FEW = 10
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
@@ -45,8 +45,8 @@ def group_sources(
 ) -> list[list[str]]:
     """Documents, given with their quotes for one relation, grouped into independent sources.
 
-    Past the first 50 documents it estimates: each is compared with those 50, and with the rest only for
-    identical quotes.
+    Past the first 50 documents it estimates: each further one is compared with one document of each source, if
+    the 50 had few, and otherwise only for identical quotes.
     """
     documents = sorted(quotes)
     if len(documents) < 2:
@@ -60,18 +60,30 @@ def group_sources(
             document = leader[document]
         return document
 
-    def alike(one: str, other: str) -> bool:
-        pairs = product(folded[one], folded[other])
-        return any(rounded(Indel.normalized_similarity(a, b)) > similar for a, b in pairs) or are_copies(one, other)
+    def compare(document: str, others: Iterable[str]) -> None:
+        for other in others:
+            if find(other) != find(document) and (
+                any(_are_alike(a, b, similar) for a in folded[document] for b in folded[other])
+                or are_copies(*sorted((document, other)))
+            ):
+                leader[find(document)] = find(other)
 
-    first_with: dict[str, str] = {}
-    for at, document in enumerate(documents):
-        for quote in folded[document] if similar < 1 else ():
-            leader[find(document)] = find(first_with.setdefault(quote, document))
-        for earlier in documents[: min(at, _EXACT_UP_TO)]:
-            if find(earlier) != find(document) and alike(earlier, document):
-                leader[find(document)] = find(earlier)
+    first = documents[:_EXACT_UP_TO]
+    for at, document in enumerate(first):
+        compare(document, first[:at])
+    if rest := documents[_EXACT_UP_TO:]:
+        models = sorted(set(map(find, first)))
+        for document in rest if len(models) <= _FEW else ():
+            compare(document, models)
+        first_with: dict[str, str] = {}
+        for document in documents:
+            for quote in folded[document]:
+                leader[find(document)] = find(first_with.setdefault(quote, document))
     groups: dict[str, list[str]] = {}
     for document in documents:
         groups.setdefault(find(document), []).append(document)
     return list(groups.values())
+
+
+def _are_alike(one: str, other: str, similar: float) -> bool:
+    return rounded(Indel.normalized_similarity(one, other)) > similar

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -109,7 +109,7 @@ def _mentions(triple: Triple, claims: Sequence[Claim], rulings: Rulings) -> list
 
     The spelling is empty where a decision has moved the mention from another concept.
     """
-    counts: Counter[tuple[str, str, str]] = Counter()
+    counts: dict[tuple[str, str, str], int] = defaultdict(int)
     for claim in claims:
         written = {
             rulings.root(claim.subject_key): (claim.subject, claim.subject_type),

@@ -16,7 +16,7 @@ from dbos import DBOS, Queue, SetWorkflowID
 from relkg.domain.config import EngineOptions
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects, documents
-from relkg.workspace import extraction
+from relkg.workspace import extraction, imports
 from relkg.workspace.session import Store
 
 _VERSION = "1"
@@ -86,6 +86,7 @@ def _launch(store: Store, me: str) -> tuple[dict[str, Queue], Callable[[str, str
 
 
 def _dispatch(store: Store, me: str, queues: dict[str, Queue], ingest: Callable[[str, str], None]) -> NoReturn:
+    imports.finish_interrupted(store)
     enqueued: set[str] = set()
     swept = 0.0
     while True:

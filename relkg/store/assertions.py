@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, or_, select, update
@@ -22,6 +23,7 @@ GIVEN = ("import", "reviewer")
 
 _CLAIMS = select(*(assertions.c[name] for name in Claim._fields))
 _FIELDS = [field.name for field in fields(Assertion)]
+_values_of = attrgetter(*_FIELDS)
 
 
 def id_of(document: str, fingerprint: str) -> str:
@@ -32,7 +34,7 @@ def id_of(document: str, fingerprint: str) -> str:
 def row_of(document: str, gated: Gated, text: DocumentText | None, made_by: Provenance, at: str) -> dict[str, Any]:
     claim = gated.assertion
     subject_key, object_key = name_key(claim.subject), name_key(claim.object)
-    row = {name: getattr(claim, name) for name in _FIELDS}
+    row = dict(zip(_FIELDS, _values_of(claim), strict=True))
     row.update(
         id=id_of(document, gated.fingerprint),
         document_id=document,

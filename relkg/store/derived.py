@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from relkg.domain.claims import Pair, pair_of
 from relkg.store import changes
 from relkg.store.sql import Record, batches, delete_in, insert_all, pair_text, records_in
-from relkg.store.tables import concepts, edges, relations, retractions
+from relkg.store.tables import concepts, edges, relation_counts, relations, retractions
 
 _SUBJECT, _OBJECT = concepts.alias("subjects"), concepts.alias("objects")
 NAMED = relations.join(_SUBJECT, _SUBJECT.c.key == relations.c.subject_key).join(
@@ -29,9 +30,20 @@ def concepts_by_key(db: Connection, keys: Iterable[str]) -> dict[str, dict[str, 
     return {row["key"]: row for row in records_in(db, select(concepts), concepts.c.key, keys)}
 
 
-def replace_relations(db: Connection, gone: Iterable[str], rows: Sequence[Record]) -> None:
-    delete_in(db, relations, relations.c.id, gone)
-    insert_all(db, relations, rows)
+def replace_relations(db: Connection, old: Sequence[Record], new: Sequence[Record]) -> None:
+    delete_in(db, relations, relations.c.id, (row["id"] for row in old))
+    insert_all(db, relations, new)
+    change: Counter[tuple] = Counter(map(_sort_of, new))
+    change.subtract(map(_sort_of, old))
+    sort = [relation_counts.c[name] for name in ("queue", "maturity", "relation_type", "decided")]
+    for values, more in ((values, more) for values, more in change.items() if more):
+        same = [column == value for column, value in zip(sort, values, strict=True)]
+        if not db.execute(update(relation_counts).where(*same).values(number=relation_counts.c.number + more)).rowcount:
+            db.execute(insert(relation_counts).values({**dict(zip(sort, values, strict=True)), "number": more}))
+
+
+def _sort_of(row: Record) -> tuple[str, str, str, bool]:
+    return row["queue"] or "", row["maturity"], row["relation_type"], row["decision"] is not None
 
 
 def replace_concepts(db: Connection, gone: Iterable[str], rows: Sequence[Record]) -> None:
@@ -96,6 +108,5 @@ def retractions_by_id(db: Connection, ids: Iterable[str]) -> dict[str, dict[str,
 
 
 def clear(db: Connection) -> None:
-    db.execute(delete(retractions))
-    db.execute(delete(relations))
-    db.execute(delete(concepts))
+    for table in (retractions, relation_counts, relations, concepts):
+        db.execute(delete(table))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
+from pydantic_core import from_json
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
@@ -44,7 +45,9 @@ def connect(url: URL) -> Engine:
     except OSError as error:
         cause = f"The folder of {url.database} cannot be made ({error.strerror}); check RELKG_DB or --db."
         raise StorageError(cause) from error
-    engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS}, max_overflow=-1, hide_parameters=True)
+    engine = create_engine(
+        url, connect_args={"timeout": _WAIT_SECONDS}, max_overflow=-1, hide_parameters=True, json_deserializer=from_json
+    )
     event.listen(engine, "connect", _configure)
     event.listen(engine, "begin", _begin)
     return engine
@@ -53,7 +56,7 @@ def connect(url: URL) -> Engine:
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:
     connection.isolation_level = None  # The driver would not begin a transaction for reads or DDL.
     # secure_delete overwrites what is deleted, such as a document's earlier version.
-    for pragma in ("foreign_keys=ON", "secure_delete=ON", "cache_size=-65536", "journal_size_limit=67108864"):
+    for pragma in ("foreign_keys=ON", "secure_delete=ON", "cache_size=-131072", "journal_size_limit=67108864"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -17,11 +17,6 @@ def token(db: Connection) -> str:
     return db.execute(select(state.c.rulings_token)).scalar_one()
 
 
-def revision(db: Connection) -> int:
-    """Rises with every write."""
-    return db.execute(select(state.c.revision)).scalar_one()
-
-
 def _changed(db: Connection, **values: str) -> None:
     db.execute(update(state).values(rulings_token=uuid.uuid4().hex, **values))
 
@@ -62,3 +57,11 @@ def add_acronyms(db: Connection, found: Iterable[tuple[str, str, str]]) -> None:
 def drop_acronyms(db: Connection, document: str) -> None:
     if db.execute(delete(acronyms).where(acronyms.c.document_id == document)).rowcount:
         _changed(db)
+
+
+def is_unweighed(db: Connection) -> bool:
+    return db.execute(select(state.c.unweighed)).scalar_one()
+
+
+def mark_unweighed(db: Connection, unweighed: bool) -> None:
+    db.execute(update(state).values(unweighed=unweighed))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam, delete, insert
+from pydantic_core import to_json
+from sqlalchemy import JSON, ColumnElement, Connection, Row, Select, Table, bindparam, delete
 
 from relkg.domain.claims import Pair
 
@@ -40,8 +42,17 @@ def delete_in(db: Connection, table: Table, column: ColumnElement, values: Itera
 
 
 def insert_all(db: Connection, table: Table, rows: Sequence[Record]) -> None:
-    if rows:
-        db.execute(insert(table), rows)
+    """All rows have the same columns. They go straight to the driver, which is several times as fast."""
+    if not rows:
+        return
+    names = [name for name in table.c.keys() if name in rows[0]]  # noqa: SIM118
+    plain = [name for name in names if not isinstance(table.c[name].type, JSON)]
+    encoded = [name for name in names if name not in plain]
+    quote, mark = db.dialect.identifier_preparer.quote, "?" if db.dialect.paramstyle == "qmark" else "%s"
+    columns, marks = ", ".join(map(quote, plain + encoded)), ", ".join([mark] * len(names))
+    values = itemgetter(*plain)
+    parameters = [(*values(row), *[to_json(row[name]).decode() for name in encoded]) for row in rows]
+    db.exec_driver_sql(f"INSERT INTO {quote(table.name)} ({columns}) VALUES ({marks})", parameters)
 
 
 def pair_text(pair: Pair) -> str:

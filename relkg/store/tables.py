@@ -35,6 +35,8 @@ class StateRow(Row, table=True):
     rulings_token: str
     """Changes with the decisions, the acronyms and the settings."""
     config: str
+    unweighed: bool
+    """A large import has stored assertions whose relations are not up to date yet."""
 
 
 class DocumentRow(Row, table=True):
@@ -222,7 +224,10 @@ class ConceptRow(Row, table=True):
 
 class RelationRow(Row, table=True):
     __tablename__ = "relations"
-    __table_args__ = (Index("ix_relations_queue", "queue", "priority", "id"),)
+    __table_args__ = (
+        Index("ix_relations_queue", "queue", "priority", "id"),
+        Index("ix_relations_maturity", "maturity", "id"),
+    )
     id: str = Field(primary_key=True)
     pair: str = Field(index=True)
     subject_key: str = Field(index=True)
@@ -253,6 +258,18 @@ class RelationRow(Row, table=True):
     sources: list[list[str]] = _json()
     mentions: list[list[Any]] = _json()
     documents: str
+
+
+class CountRow(Row, table=True):
+    """How many relations there are of each sort, so that no page has to count them."""
+
+    __tablename__ = "relation_counts"
+    queue: str = Field(primary_key=True)
+    """Empty for none."""
+    maturity: str = Field(primary_key=True)
+    relation_type: str = Field(primary_key=True)
+    decided: bool = Field(primary_key=True)
+    number: int
 
 
 class RetractionRow(Row, table=True):
@@ -300,5 +317,6 @@ audit_items = _table("audit_items")
 edge_changes = _table("edge_changes")
 concepts = _table("concepts")
 relations = _table("relations")
+relation_counts = _table("relation_counts")
 retractions = _table("retractions")
 edges = _table("edges")

@@ -13,7 +13,7 @@ from relkg.domain.claims import Pair, pair_of
 from relkg.domain.names import document_id, fold
 from relkg.store.derived import NAMED, OBJECT, SUBJECT
 from relkg.store.sql import records, records_in
-from relkg.store.tables import concepts, documents, edges, proposals, relations, retractions
+from relkg.store.tables import concepts, documents, edges, proposals, relation_counts, relations, retractions
 
 _RELATIONS = select(
     relations,
@@ -77,10 +77,15 @@ def most_settled_first(db: Connection, where: Filter, limit: int) -> list[dict[s
     return records(db, _matching(where).order_by(rank, relations.c.priority.desc(), relations.c.id).limit(limit))
 
 
+def after(db: Connection, where: Filter, last: str, size: int) -> list[dict[str, Any]]:
+    """The next relations in order of id."""
+    return records(db, _matching(where).where(relations.c.id > last).order_by(relations.c.id).limit(size))
+
+
 def in_batches(db: Connection, where: Filter, size: int = 1000) -> Iterator[list[dict[str, Any]]]:
     """In order of id, with only one batch in memory."""
-    query, last = _matching(where).order_by(relations.c.id).limit(size), ""
-    while rows := records(db, query.where(relations.c.id > last)):
+    last = ""
+    while rows := after(db, where, last, size):
         yield rows
         last = rows[-1]["id"]
 
@@ -89,19 +94,35 @@ def by_id(db: Connection, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
     return {row["id"]: row for row in records_in(db, _RELATIONS, relations.c.id, ids)}
 
 
+def _sorts(where: Filter) -> Select | None:
+    """The stored counts that add up to a filter's, if it asks only for queue, maturity and type."""
+    if where != Filter(where.queue, where.maturities, where.types):
+        return None
+    wanted = {
+        "queue": (where.queue,) if where.queue else (),
+        "maturity": where.maturities,
+        "relation_type": where.types,
+    }
+    conditions = (relation_counts.c[name].in_(values) for name, values in wanted.items() if values)
+    return select(func.sum(relation_counts.c.number)).where(relation_counts.c.number > 0, *conditions)
+
+
 def count(db: Connection, where: Filter) -> int:
-    return db.execute(select(func.count()).select_from(relations).where(*where.conditions())).scalar_one()
+    counted = select(func.count()).select_from(relations).where(*where.conditions())
+    return int(db.scalar(counted if (stored := _sorts(where)) is None else stored) or 0)
 
 
 def count_by(db: Connection, column: str, where: Filter | None = None) -> dict[str, int]:
-    group = relations.c[column]
-    query = select(group, func.count()).where(group.is_not(None), *(where or Filter()).conditions()).group_by(group)
-    return {row[0]: row[1] for row in db.execute(query)}
+    where = where or Filter()
+    counted = select(func.count()).where(*where.conditions())
+    query, table = (counted, relations) if (stored := _sorts(where)) is None else (stored, relation_counts)
+    rows = db.execute(query.add_columns(table.c[column]).group_by(table.c[column]))
+    return {row[1]: int(row[0]) for row in rows if row[1]}
 
 
 def count_decided(db: Connection) -> int:
-    settled = relations.c.decision.is_not(None) & relations.c.queue.is_(None)
-    return db.execute(select(func.count()).where(settled)).scalar_one()
+    settled = relation_counts.c.decided & (relation_counts.c.queue == "")
+    return int(db.scalar(select(func.sum(relation_counts.c.number)).where(settled)) or 0)
 
 
 def is_empty(db: Connection) -> bool:

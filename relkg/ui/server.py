@@ -15,6 +15,7 @@ from typing import Any
 
 import streamlit as st
 
+from relkg import api
 from relkg.errors import RelkgError
 from relkg.settings import BUNDLE, default_database
 from relkg.ui import shell
@@ -23,7 +24,8 @@ _USUAL_PORTS = range(8501, 8521)
 
 
 def run(host: str, port: int | None, *, open_browser: bool) -> None:
-    database = shell.open_store(default_database()).database
+    store = shell.open_store(default_database())
+    database = store.database
     port = _free_port(host, port)
     shown = "127.0.0.1" if host in ("0.0.0.0", "::") else host
     url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
@@ -41,7 +43,7 @@ def run(host: str, port: int | None, *, open_browser: bool) -> None:
     if host not in ("127.0.0.1", "localhost", "::1"):
         config["server.allowedHosts"] = ["*"]
     with suppress(KeyboardInterrupt):
-        st.App(shell.navigate, lifespan=announce).run(config=config)
+        st.App(shell.navigate, routes=api.routes(store), lifespan=announce).run(config=config)
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -13,7 +13,7 @@ from relkg.errors import RelkgError
 from relkg.store import paths, views
 from relkg.store.sql import Record
 from relkg.store.views import Filter
-from relkg.workspace import concepts, relations, review
+from relkg.workspace import concepts, relations
 from relkg.workspace.knowledge import Knowledge
 from relkg.workspace.session import Store, Tx
 
@@ -38,7 +38,7 @@ def look_up(store: Store, subject: str | None, relation_type: str | None, target
     if not subject and not target:
         raise RelkgError("A question needs a subject or an object; give one.")
     with store.read() as tx:
-        types = (review.known_type(tx, relation_type),) if relation_type else ()
+        types = (tx.schema.known(relation_type),) if relation_type else ()
         return _answer(tx, Query(subject or None, types, target or None))
 
 

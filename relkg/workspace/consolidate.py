@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 from relkg.domain.claims import Claim, Pair, Placed, pair_of
@@ -17,7 +18,7 @@ from relkg.domain.proposals import DOUBTS
 from relkg.domain.schema import FALLBACK
 from relkg.domain.sources import overlap
 from relkg.domain.weighing import weigh
-from relkg.store import assertions, derived, documents, views
+from relkg.store import assertions, derived, documents, log, views
 from relkg.store.sql import Record, batches, pair_text
 from relkg.workspace import retractions
 from relkg.workspace.session import Tx
@@ -50,16 +51,18 @@ def update(tx: Tx, changed: Iterable[Claim] = ()) -> None:
 def rebuild(tx: Tx, *, with_edges: bool = True) -> dict[str, int]:
     """Drop the derived rows and make them again. Gives the counts by maturity."""
     tx.reload()
-    rulings = tx.rulings
     derived.clear(tx.db)
-    for stored in assertions.stored_pairs(tx.db):
-        _refresh(tx, {pair_of(rulings.root(a), rulings.root(b)) for a, b in stored}, with_edges=False)
-    amended = (rulings.canonical(edit.triple) for edit in rulings.edits.values() if edit.triple)
-    for batch in batches({triple.pair for triple in (*amended, *rulings.redirects.values(), *rulings.stated)}):
-        _refresh(tx, batch, with_edges=False)
+    for stored in chain(assertions.stored_pairs(tx.db), batches(tx.rulings.decided_pairs())):
+        catch_up(tx, stored, with_edges=False)
     if with_edges:
         derived.sync_edges(tx.db)
+        log.mark_unweighed(tx.db, False)
     return views.count_by(tx.db, "maturity")
+
+
+def catch_up(tx: Tx, stored: Iterable[Pair], *, with_edges: bool = True) -> None:
+    """Weigh the relations between these pairs of keys. Those of `decided_pairs` must have their turn too."""
+    _refresh(tx, {pair_of(tx.rulings.root(a), tx.rulings.root(b)) for a, b in stored}, with_edges=with_edges)
 
 
 def recount(tx: Tx, document: str) -> None:
@@ -118,7 +121,7 @@ def _refresh(tx: Tx, pairs: Iterable[Pair], *, with_edges: bool = True) -> None:
     for row in new:
         centrality = concepts[row["subject_key"]]["centrality"] * concepts[row["object_key"]]["centrality"]
         row["priority"] = row["worth"] * centrality
-    derived.replace_relations(tx.db, (row["id"] for row in old), new)
+    derived.replace_relations(tx.db, old, new)
     retractions.refresh(tx, placed, (*before.values(), *rows), placed_in)
     if with_edges:
         derived.sync_edges(tx.db, {row["id"] for row in (*old, *new) if row["maturity"] == "VALIDATED"})

@@ -57,7 +57,7 @@ def add_missed(
 ) -> int:
     """State a relation, with these words of the document as its evidence."""
     with store.write() as tx:
-        document, kind = library.find(tx, name)["id"], review.known_type(tx, relation_type)
+        document, kind = library.find(tx, name)["id"], tx.schema.known(relation_type)
         ends = review.concept_name(subject), review.concept_name(target)
         text = documents.text(tx.db, document)
         if text is None or not (quote := text.text[span[0] : span[1]]).strip():

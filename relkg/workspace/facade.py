@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from relkg.domain.answers import Answer
 from relkg.domain.config import EngineOptions
 from relkg.domain.records import Assertion
 from relkg.domain.relation import Relation
+from relkg.exchange import cells
 from relkg.exchange.lines import AssertionRecord, read_records
 from relkg.settings import default_database, default_reviewer
 from relkg.store.views import Filter
@@ -29,6 +30,9 @@ from relkg.workspace import (
     telling,
 )
 from relkg.workspace.session import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Workspace:
@@ -74,6 +78,12 @@ class Workspace:
     def relations(self, maturity: str | None = None) -> Iterator[Relation]:
         maturities = (relations.known_maturity(maturity),) if maturity else ()
         return relations.stream(self._store, Filter(maturities=maturities))
+
+    def dataframe(self, maturity: str | None = None) -> pd.DataFrame:
+        """The relations, a row each, with their quotes in one column."""
+        import pandas as pd
+
+        return pd.DataFrame(map(cells.flat, self.relations(maturity)), columns=list(cells.COLUMNS))
 
     def queue(self, name: str, limit: int | None = None) -> Sequence[queues.Item]:
         """A review queue, with the items most worth deciding first."""

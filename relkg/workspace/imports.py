@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from relkg.domain.acronyms import find_acronyms
+from relkg.domain.claims import Pair, pair_of
 from relkg.domain.gate import Gate, Gated, once_each
 from relkg.domain.names import document_id, name_key, storable
 from relkg.domain.records import FLAGS, Assertion, Provenance
@@ -15,12 +18,13 @@ from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.text import DocumentText
 from relkg.exchange.lines import AssertionRecord
 from relkg.settings import now
-from relkg.store import assertions, documents, log
+from relkg.store import assertions, dialects, documents, log
 from relkg.store.sql import batches
 from relkg.workspace import consolidate
 from relkg.workspace.session import Store, Tx
 
 _BATCH = 20_000
+_LOCK = "import"
 
 
 @dataclass
@@ -34,15 +38,60 @@ class ImportReport:
 
 
 def import_records(store: Store, lines: Iterable[AssertionRecord | str]) -> ImportReport:
-    report = ImportReport()
-    for batch in batches(lines, _BATCH):
-        report.errors += [line for line in batch if isinstance(line, str)]
-        with store.write() as tx:
-            _import(tx, [line for line in batch if not isinstance(line, str)], report)
+    """A file of more than one batch is stored first and weighed afterwards, so that no relation is weighed twice.
+
+    Each batch is a short transaction, which lets reviewers go on.
+    """
+    report, stale = ImportReport(), set[Pair]()
+    with dialects.holding(store.database.url, _LOCK, wait=True), _rare_garbage_collection():
+        _recover(store)
+        for batch in batches(lines, _BATCH):
+            report.errors += [line for line in batch if isinstance(line, str)]
+            with store.write() as tx:
+                changed = _import(tx, [line for line in batch if not isinstance(line, str)], report)
+                if stale or len(batch) == _BATCH:
+                    stale.update(pair_of(row["subject_key"], row["object_key"]) for row in changed)
+                    log.mark_unweighed(tx.db, bool(stale))
+                    changed = []
+                consolidate.update(tx, map(assertions.claim_of, changed))
+        if stale:
+            for pairs in batches(sorted(stale), _BATCH // 2):
+                with store.write() as tx:
+                    consolidate.catch_up(tx, pairs)
+            with store.write() as tx:
+                consolidate.catch_up(tx, tx.rulings.decided_pairs())
+                log.mark_unweighed(tx.db, False)
     return report
 
 
-def _import(tx: Tx, records: list[AssertionRecord], report: ImportReport) -> None:
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """A batch is a million small objects with no cycles, so looking for cycles in it is wasted work."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+def finish_interrupted(store: Store) -> None:
+    """Weigh what an import that was killed had stored."""
+    with dialects.holding(store.database.url, _LOCK, wait=False) as no_import_runs:
+        if no_import_runs:
+            _recover(store)
+
+
+def _recover(store: Store) -> None:
+    with store.read() as tx:
+        interrupted = log.is_unweighed(tx.db)
+    if interrupted:
+        with store.write() as tx:
+            consolidate.rebuild(tx)
+
+
+def _import(tx: Tx, records: list[AssertionRecord], report: ImportReport) -> list[dict[str, Any]]:
+    """Store the records that are new, and give their rows."""
     by_name: dict[str, list[Assertion]] = defaultdict(list)
     for record in records:
         by_name[storable(record.document)].append(_assertion(record, tx.schema))
@@ -72,12 +121,12 @@ def _import(tx: Tx, records: list[AssertionRecord], report: ImportReport) -> Non
             for short, long in find_acronyms(row["evidence"])
         ),
     )
-    consolidate.update(tx, [*corrected, *map(assertions.claim_of, rows.values())])
     _count(tx, rows.values(), report)
     amended = {row["document_id"] for row in rows.values() if row["id"] in tx.rulings.edits}
     for document in amended | {twin.document_id for twin in corrected}:
         consolidate.recount(tx, document)
     report.known += len(records) - len(rows)
+    return list(rows.values())
 
 
 def _count(tx: Tx, rows: Iterable[dict[str, Any]], report: ImportReport) -> None:
@@ -93,12 +142,10 @@ def _count(tx: Tx, rows: Iterable[dict[str, Any]], report: ImportReport) -> None
 
 
 def _assertion(record: AssertionRecord, schema: Schema) -> Assertion:
-    values = dict(vars(record))
+    values: dict[str, Any] = vars(record) | {flag: bool(getattr(record, flag)) for flag in FLAGS}
     del values["document"]
     if record.predicate_raw is None:
         values["predicate_raw"] = schema.reading(record.relation_type)
-    for flag in FLAGS:
-        values[flag] = bool(values[flag])
     return Assertion(**values)
 
 

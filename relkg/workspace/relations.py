@@ -8,6 +8,7 @@ from typing import Any
 
 from relkg.domain.claims import Claim, Triple, concept_id
 from relkg.domain.maturity import MATURITIES, QUEUES, Case
+from relkg.domain.names import storable
 from relkg.domain.records import FLAGS
 from relkg.domain.relation import Evidence, Relation
 from relkg.domain.weighing import cases
@@ -91,6 +92,13 @@ def stream(store: Store, where: Filter, *, evidence: bool = True) -> Iterator[Re
     with store.read() as tx:
         for rows in views.in_batches(tx.db, where):
             yield from detailed(tx, rows) if evidence else map(bare, rows)
+
+
+def page(store: Store, where: Filter, after: str, size: int, *, evidence: bool) -> tuple[list[Relation], bool]:
+    """The relations whose ids follow `after`, and whether more follow those."""
+    with store.read() as tx:
+        rows = views.after(tx.db, where, storable(after), size + 1)
+        return detailed(tx, rows[:size]) if evidence else list(map(bare, rows[:size])), len(rows) > size
 
 
 def best_first(

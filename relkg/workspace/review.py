@@ -125,7 +125,7 @@ def in_own_keys(tx: Tx, triple: Triple, claim: Claim) -> Triple:
 
 def _redirected(tx: Tx, choice: Choice, verdict: Verdict) -> Verdict:
     shown = verdict.triples[0]
-    kind = shown.type if choice.relation_type is None else known_type(tx, choice.relation_type)
+    kind = shown.type if choice.relation_type is None else tx.schema.known(choice.relation_type)
     names = {end: concept_name(name) for end in ("subject", "object") if (name := getattr(choice, end)) is not None}
     if kind == FALLBACK:
         raise RelkgError("ASSOCIATED_WITH never becomes an edge; name the type to give it, or reject it.")
@@ -144,13 +144,6 @@ def _redirected(tx: Tx, choice: Choice, verdict: Verdict) -> Verdict:
         verdict, sources=verdict.triples, triples=tuple(targets), concepts=tuple(map(Concept, names.values()))
     )
     return seeing(verdict, relations.case_of(tx, target))
-
-
-def known_type(tx: Tx, name: str) -> str:
-    kind = name.strip().upper().replace(" ", "_").replace("-", "_")
-    if kind not in tx.schema.relations:
-        raise RelkgError(f"There is no type '{name}'; choose from {', '.join(tx.schema.relations)}.")
-    return kind
 
 
 def concept_name(typed: str) -> str:

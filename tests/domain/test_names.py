@@ -2,7 +2,7 @@ import pytest
 
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.aliases import Aliases
-from relkg.domain.names import name_key
+from relkg.domain.names import keys_in, name_key
 
 
 @pytest.mark.parametrize(
@@ -59,3 +59,10 @@ def test_acronym_definitions(text, found):
 def test_an_acronym_joins_its_long_form_unless_two_claim_it():
     aliases = Aliases((), [("cri", "runtime"), ("ca", "authority"), ("ca", "agency")], ())
     assert (aliases.root("cri"), aliases.root("ca")) == ("runtime", "ca")
+
+
+def test_known_names_are_found_in_a_text_in_any_spelling():
+    names = ["term of service", "policy", "PodSecurityPolicy", "TLS 1.3", "ISO 27001 2022", "C++", "数据保护", "API"]
+    keys = sorted(map(name_key, [*names, "absent", "TLS 1.2"]))
+    text = "The Terms of Service, pod security policies, TLS 1.3, ISO 27001 2022, C++, APIs 和数据保护法."
+    assert set(keys_in(text, keys)) == set(map(name_key, names))

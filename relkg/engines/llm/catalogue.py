@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from relkg.domain.acronyms import find_acronyms
-from relkg.domain.names import name_key, phrase_keys
+from relkg.domain.names import keys_in, name_key
 from relkg.domain.records import Concept
 from relkg.engines.protocol import Brief
 
@@ -28,11 +28,10 @@ class Catalogue:
             text = brief.document.text
             self._defined = {name_key(term): Concept(term) for term in _DEFINITION.findall(text)}
             self._defined |= {name_key(n): Concept(long) for short, long in find_acronyms(text) for n in (short, long)}
+        self._keys = sorted({*self._listed, *self._defined})
 
     def occurring_in(self, text: str) -> list[Concept]:
-        if not self._listed and not self._defined:
-            return []
-        keys = phrase_keys(text)
+        keys = keys_in(text, self._keys)
         listed = [self._listed[key] for key in keys if key in self._listed]
         defined = [self._defined[key] for key in keys if key in self._defined and key not in self._listed]
         return list(dict.fromkeys(listed)) + list(dict.fromkeys(defined))[:_MOST_DEFINED]

@@ -102,6 +102,15 @@ def upgrade() -> None:
     op.create_index("ix_edges_object_id", "edges", ["object_id"])
     op.create_index("ix_edges_subject_id", "edges", ["subject_id"])
     op.create_table(
+        "relation_counts",
+        sa.Column("queue", sa.String(), nullable=False),
+        sa.Column("maturity", sa.String(), nullable=False),
+        sa.Column("relation_type", sa.String(), nullable=False),
+        sa.Column("decided", sa.Boolean(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("queue", "maturity", "relation_type", "decided"),
+    )
+    op.create_table(
         "relations",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("pair", sa.String(), nullable=False),
@@ -134,6 +143,7 @@ def upgrade() -> None:
         sa.Column("documents", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_index("ix_relations_maturity", "relations", ["maturity", "id"])
     op.create_index("ix_relations_object_key", "relations", ["object_key"])
     op.create_index("ix_relations_pair", "relations", ["pair"])
     op.create_index("ix_relations_queue", "relations", ["queue", "priority", "id"])
@@ -144,6 +154,7 @@ def upgrade() -> None:
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("rulings_token", sa.String(), nullable=False),
         sa.Column("config", sa.String(), nullable=False),
+        sa.Column("unweighed", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -269,4 +280,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_proposals_assertion_id", "proposals", ["assertion_id"])
     op.create_index("ix_proposals_relation_id", "proposals", ["relation_id"])
-    op.execute("INSERT INTO relkg_state (id, revision, rulings_token, config) VALUES (1, 0, '', '{}')")
+    op.execute(
+        "INSERT INTO relkg_state (id, revision, rulings_token, config, unweighed) VALUES (1, 0, '', '{}', false)"
+    )
