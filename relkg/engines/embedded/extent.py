@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from relkg.domain.vague import why_no_concept
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of, written
-from relkg.engines.embedded.syntax import child, complement, is_among, is_noun, is_plural
+from relkg.engines.embedded.syntax import child, complement, is_among, is_noun, is_plural, noun_after
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -18,7 +18,7 @@ POINTING = {"this", "these", "that", "those", "such"}
 
 def last_noun(noun: Token) -> Token:
     """The end of a run of nouns, which the parser is apt to cut in two: "event | streaming platform"."""
-    if not is_noun(noun) or is_plural(noun) or (noun.dep_ == "compound" and word_of(noun).is_name):
+    if not is_noun(noun) or is_plural(noun) or noun.dep_ == "compound":
         return noun
     for token in noun.doc[noun.i + 1 :]:
         if token.pos_ != "NOUN" or token.dep_ == "ROOT" or (token.dep_ == "nsubj" and token.head.dep_ == "relcl"):
@@ -69,6 +69,7 @@ def completion(head: Token, *, bare: bool) -> list[Token]:
         noun = child(following, "pobj")
     else:
         noun = complement(head, "to", "for", "on") if weak else None
+        noun = noun or (complement(head, "in") if bare and is_among(head, "trend_nouns") else None)
     if noun is None or noun.head != following or not is_noun(noun):
         return []
     while (inner := complement(noun, "of")) is not None and is_among(noun, "transparent_nouns") and is_noun(inner):
@@ -84,6 +85,17 @@ def completion(head: Token, *, bare: bool) -> list[Token]:
     if following.lower_ != "of" and any(token.tag_ == "DT" for token in between):
         return []
     return [following, *(token for token in between if token.lower_ in listed("articles")), *core]
+
+
+def aim_of(head: Token) -> list[Token]:
+    """The infinitive that makes a name of a bare plural: "mechanisms to detect fraud"."""
+    following = list(head.doc[head.i + 1 : head.i + 3])
+    if not is_among(head, "means_nouns") or [token.tag_ for token in following] != ["TO", "VB"]:
+        return []
+    target = noun_after(following[1])
+    if target is None or len(core := core_of(target)) > 3 or is_vague(core):
+        return []
+    return [*following, *core]
 
 
 def _last_partner(head: Token) -> Token:

@@ -20,7 +20,7 @@ from relkg.engines.embedded.repair import repaired
 from relkg.engines.embedded.settling import placed, undated
 from relkg.engines.embedded.syntax import is_noun
 from relkg.engines.embedded.tables import row_words
-from relkg.engines.embedded.units import MAX_CHARACTERS, Row, Span, Unit, units_of
+from relkg.engines.embedded.units import MAX_CHARACTERS, Row, Span, Unit, units_of, without_label
 from relkg.engines.embedded.usage import Usage
 from relkg.engines.embedded.words import Word, index_glossary, split
 from relkg.engines.protocol import Brief
@@ -61,7 +61,10 @@ class Finder:
     def _words(self, pieces: tuple[Span, ...]) -> list[Word]:
         if isinstance(pieces, Row):
             return row_words(self._document.text, pieces, self._glossary, self._cues)
-        return split(self._document.text, pieces, self._glossary, self._is_known)
+        text = self._document.text
+        if len(pieces) == 1:
+            pieces = (without_label(text, pieces[0], self._cues),)
+        return split(text, pieces, self._glossary, self._is_known)
 
     def _is_known(self, word: str) -> bool:
         return is_english_word(word) or stem(word) in self._cues

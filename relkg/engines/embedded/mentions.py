@@ -8,10 +8,19 @@ from typing import TYPE_CHECKING
 
 from relkg.domain.records import Term
 from relkg.domain.vague import why_no_concept
-from relkg.engines.embedded.extent import POINTING, STRUCTURAL, completes, completion, core_of, is_vague, last_noun
+from relkg.engines.embedded.extent import (
+    POINTING,
+    STRUCTURAL,
+    aim_of,
+    completes,
+    completion,
+    core_of,
+    is_vague,
+    last_noun,
+)
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of, written
-from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, members
+from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, members, noun_after
 from relkg.engines.embedded.usage import Standing
 from relkg.engines.embedded.words import is_code
 
@@ -77,6 +86,8 @@ def mention_of(tokens: list[Token], head: Token) -> Mention | None:
     name = written(tokens)
     if why_no_concept(name) or len(name.split()) > MAX_WORDS or len(name) > 80 or name[0] in ",;:)":
         return None
+    if name in listed("bare_titles"):
+        return None
     if re.match(r"(?:Article|Annex|Chapter) [\dIVX]+\b", name):  # A heading's number, run into its title.
         return None
     if not word_of(head).is_name and is_among(head, "empty_nouns") and not _is_compound(tokens, head):
@@ -96,7 +107,7 @@ def _fills_noun_slot(word: Token) -> bool:
     slot = word.head if word.dep_ == "conj" else word
     bare = all(other.dep_ in ("det", "amod", "compound", "cc", "conj", "punct", "prep") for other in word.children)
     if word.tag_ == "VBG":
-        return bare and slot.dep_ in ("nsubj", "csubj", "nsubjpass", "dobj", "pobj", "pcomp")
+        return bare and slot.dep_ in ("nsubj", "csubj", "nsubjpass", "dobj", "pobj", "pcomp", "xcomp")
     rare = len(word.text) > 7 and word.lower_ not in listed("weak_modifiers")
     return word.tag_ in ("JJ", "XX", "FW") and bare and rare and slot.dep_ in ("nsubj", "nsubjpass", "dobj", "pobj")
 
@@ -119,7 +130,7 @@ def _mention(head: Token) -> Mention | None:
     if completes(head, after):
         tokens += after
     elif len(tokens) <= 2 and not word_of(head).is_name:
-        tokens += completion(head, bare=len(tokens) == 1)
+        tokens += completion(head, bare=len(tokens) == 1) or (aim_of(head) if is_vague(tokens) else [])
     if is_vague(tokens) and any(word.lower_ in POINTING or word.like_num for word in head.lefts):
         return None  # "this function", "three components"
     return mention_of(tokens, head)
@@ -138,8 +149,8 @@ def _is_label(noun: Token, name: Token) -> bool:
 
 def _activity(verb: Token) -> Mention | None:
     """A short gerund phrase, such as "rotating keys"."""
-    target = child(verb, "dobj")
-    if target is None or not is_noun(target) or not 0 < target.i - verb.i <= 3:
+    target = child(verb, "dobj") and noun_after(verb)
+    if target is None or not 0 < target.i - verb.i <= 4:
         return None
     if verb.lower_ in ("using", "enabling"):
         return _mention(target)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from relkg.domain.text import DocumentText, Sentence
+from relkg.engines.embedded.lexicon import listed, stem
 
 Span = tuple[int, int]
 
@@ -16,6 +17,7 @@ _MARKER = re.compile(r"(?:(?:\(\w{1,4}\)|\d{1,3}[.)]|[a-z]\)|[-*•–—])\s+)*
 _CELL = re.compile(r"[^|\t]+")
 _MEMBER = re.compile(r"([^,;()]+?)(?: ?\([^()]*\))?(?:[,;](?: and| or)? | and | or |$)")
 _BRACKETED = re.compile(r"\(([^()]+)\)\.?")
+_LABEL = re.compile(r"((?:[^\s:]+ ){0,4}[^\s:]+): (?![Aa]n? )")
 _ITEM_END = re.compile(r"[;,]\s*(?:and|or)?\s*$|\s*$")
 _GLOSS = re.compile(r":\s| [-–—] |;|$")
 _ANNOUNCEMENT = re.compile(
@@ -59,6 +61,16 @@ def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
         yield Unit(unit.pieces, (sentence.start, sentence.end), previous)
     if sentence.kind == "item" and not follows:
         yield from _with_lead_in(document, sentence)
+
+
+def without_label(text: str, span: Span, cues: Container[str]) -> Span:
+    """The clause in "Faster builds: Zeta now uses Alpha", whose label the parser would take for the subject."""
+    label = _LABEL.match(text, *span)
+    if label is None or any(stem(word) in cues or word in listed("auxiliaries") for word in label[1].split()):
+        return span
+    rest = text[label.end() : span[1]].split()
+    has_verb = any(stem(word) in cues or word in listed("auxiliaries") for word in rest[1:8])
+    return (label.end(), span[1]) if has_verb else span
 
 
 def _alone(text: str, span: Span) -> Iterator[Unit]:

@@ -20,18 +20,20 @@ ONE, MANY = "Microsoft", "Americans"
 _WORD = re.compile(
     r"""(?:e\.g|i\.e|etc|vs)\b\.? | and/or\b | \w+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|re|ll|ve|d|m)\b
     | can(?=not\b) | `[^`]{1,60}`
-    | (?:(?<![\w)])(?:--?|[./@$~]+)(?=[^\W\d]))? \w+ (?:(?:[-‑./@=&]|::?|://)\w+)* (?:\+\+|[+#](?!\w)|\(\))?
+    | (?:(?<![\w)])(?:--?|[./@$~]+)(?=[^\W\d]))? \w+ (?:(?:[-‑./@=&#]|::?|://)\w+)* (?:\+\+|[+#](?!\w)|\(\))?
     | \S""",
     re.VERBOSE,
 )
 _FILLER = r"(?:inter alia|at least|as a minimum|at a minimum|among others|but (?:are |is )?not limited to)"
 _ASIDE = r"(?:in particular|without limitation|without undue delay|as appropriate|as the case may be)"
 _PLACE = r"(?:(?:Articles?|Annex|Chapter|Section|paragraphs?|points?) [\dIVX(][\w()]*|this Article)"
-_REFERRAL = r"(?:(?:referred to|set out|laid down|provided for|listed|specified) in|pursuant to)"
+_REFERRAL = r"(?:(?:referred to|set out|laid down|provided for|listed|specified) in|pursuant to|in accordance with)"
 _PADDING = re.compile(
     (
-        rf", (?:{_FILLER}|{_ASIDE}),|\b{_FILLER}\b|(?:(?<=have)|(?<=has)) in place\b(?! of)"
-        rf"|\b(?:as )?{_REFERRAL} {_PLACE}(?:(?:,| of| and| or) (?:{_PLACE}|[\d(][\w()]*))*"
+        rf", (?:{_FILLER}|{_ASIDE}),|\b{_FILLER}\b|(?:(?<=have)|(?<=has)|(?<=put)) in place\b(?! of)"
+        r"|(?:(?<=shall)|(?<=should)), (?!where|if|unless|when|subject)[^,;:]{3,80},(?= (?!and|or)[a-z])"
+        rf"|\b(?:as |(?:designated|adopted|established|appointed|issued) )?{_REFERRAL} "
+        rf"{_PLACE}(?:(?:,| of| and| or) (?:{_PLACE}|[\d(][\w()]*))*"
     ).replace(" ", r"\s")
 )
 _DEFINED = re.compile(r"[‘“'\"]([^‘’“”\"]{2,70})[’”'\"](?= (?:\([^()]*\) )?means\b)")
@@ -162,9 +164,13 @@ def _joined_names(text: str, words: list[Word]) -> list[Word]:
     """One word for "Pod Security Admission", "TLS 1.3", "Regulation (EU) 2016/679" and "this Act"."""
     joined: list[Word] = []
     for word in words:
-        if word.text == ")" and [w.text for w in joined[-2:]] in (["(", "EU"], ["(", "EC"]) and len(joined) > 2:
+        if (
+            word.text == ")"
+            and [w.text for w in joined[-2:]] in (["(", "EU"], ["(", "EC"], ["(", "EEC"])
+            and len(joined) > 2
+        ):
             joined[-3:] = [_name(text[joined[-3].start : word.end], joined[-3].start, word.end)]
-        elif word.text == "No" and joined and joined[-1].text.endswith(("(EU)", "(EC)")):
+        elif word.text == "No" and joined and joined[-1].text.endswith(("(EU)", "(EC)", "(EEC)")):
             joined[-1] = _name(text[joined[-1].start : word.end], joined[-1].start, word.end)
         elif joined and _continues(text, joined[-1], word):
             start = joined[-1].start
@@ -266,7 +272,7 @@ def _lists_members(before: Word, inside: list[Word]) -> bool:
 
 
 def _with_plain_examples(words: list[Word]) -> list[Word]:
-    """Show "e.g." and "(for example" as "such as", which the parser knows."""
+    """Show "e.g." and "(for example" as "such as", and "as well as" as "and", which the parser knows."""
     plain: list[Word] = []
     for word in words:
         lower = word.text.lower()
@@ -274,6 +280,8 @@ def _with_plain_examples(words: list[Word]) -> list[Word]:
             plain += [replace(word, shown="such"), Word("", word.end, word.end, "as")]
         elif lower == "example" and [w.text for w in plain[-2:]] == ["(", "for"]:
             plain[-1:] = [replace(plain[-1], shown="such"), replace(word, shown="as")]
+        elif lower == "as" and [w.text for w in plain[-2:]] == ["as", "well"]:
+            plain[-2:] = [Word("and", plain[-2].start, word.end, "and")]
         elif word.shown in (",", ".") and plain and plain[-1].shown == ",":
             plain[-1] = word
         elif not (word.text == "," and [w.shown for w in plain[-2:]] == ["such", "as"]):

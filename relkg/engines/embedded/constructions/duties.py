@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.cues import Cue, Sense
-from relkg.engines.embedded.syntax import child, children, complement, is_among, is_passive, objects_of, subject_of
+from relkg.engines.embedded.lexicon import listed
+from relkg.engines.embedded.syntax import (
+    child,
+    children,
+    complement,
+    described_by,
+    is_among,
+    is_passive,
+    objects_of,
+    subject_of,
+)
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -21,9 +31,12 @@ def obligation(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
     if not (usual or is_among(verb, "duty_verbs")) or is_passive(verb):
         return
     bidding, subject = bidding_of(verb), subject_of(verb)
-    if bidding is not None and subject is not None and (usual or bidding.lower_ != "should"):
+    if bidding is not None and subject is not None and (usual or bidding.lower_ in ("shall", "must")):
         given = complement(verb, "with") if verb.lemma_ == "provide" else None
-        for owed in objects_of(verb) if given is None else [given]:
+        gerunds = [word for word in children(verb, "xcomp") if word.tag_ == "VBG"]  # "adopt implementing acts"
+        for owed in (objects_of(verb) or gerunds) if given is None else [given]:
+            if is_among(owed, "entitlement_nouns"):
+                continue
             yield Link(
                 "recommendation" if bidding.lower_ == "should" else "obligation" if usual else "duty",
                 subject,
@@ -43,6 +56,17 @@ def equipment(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
         yield Link("equipment", subject, REQUIRES, owed, (verb, bidding, owed.head))
     elif is_among(verb, "owed_verbs") and (bearer := complement(verb, "by", "for")) is not None:
         yield Link("passive_obligation", bearer, REQUIRES, subject, (verb, bidding))
+
+
+def prerequisite(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
+    """A licence key is needed to run Zeta."""
+    action = child(word, "xcomp", "advcl") if word.lower_ in listed("needed_words") else None
+    if action is None or action.i != word.i + 2 or (word.lower_ == "required" and is_among(action, "owed_verbs")):
+        return
+    needed = subject_of(word) if is_passive(word) else described_by(word)
+    goal = child(action, "dobj")
+    if needed is not None and goal is not None and needed.lower_ != "it":
+        yield Link("prerequisite", goal, REQUIRES, needed, (word,))
 
 
 def imposed_duty(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
@@ -67,6 +91,8 @@ def bidding_of(verb: Token) -> Token | None:
             return aux
     head = verb.head
     if verb.dep_ == "conj" and child(verb, "nsubj", "aux") is None:
+        return bidding_of(head)
+    if verb.dep_ == "ccomp" and head.lemma_ == "ensure":  # "shall ensure that each device has"
         return bidding_of(head)
     if verb.dep_ == "xcomp" and child(head, "dobj") is None:
         bound = head.lemma_ in ("require", "oblige") and is_passive(head)

@@ -81,7 +81,7 @@ def examples(marker: Token, cues: Cues) -> Iterator[Link]:
         yield Link("including_parts", example, (Sense("PART_OF"),), kind, words)
     elif not word_of(kind).is_name or is_plural(kind) or word_of(kind).term:
         yield Link("such_as" if such else marker.lower_, example, KIND_OF, kind, words)
-    if (outer := _outer_class(kind, words[0])) is not None:
+    if marker.lower_ != "including" and (outer := _outer_class(kind, words[0])) is not None:
         yield Link("such_as_outer", example, KIND_OF, outer, words)
 
 
@@ -195,6 +195,10 @@ def _class_before(marker: Token, attached: Token) -> Token | None:
             break
         if is_plural(noun) and not (word_of(noun).is_name and noun != attached):
             return noun
+    if nearest is not None and nearest.dep_ == "pobj" and nearest.head.i and not is_plural(nearest):
+        outer = nearest.head.nbor(-1)  # "parties to a handshake, such as"
+        if is_plural(outer) and not word_of(outer).is_name:
+            return outer
     if is_noun(attached) and attached.i < marker.i:
         return attached
     return nearest

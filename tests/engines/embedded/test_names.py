@@ -1,0 +1,124 @@
+import pytest
+
+from relkg.domain.schema import load_schema
+from relkg.engines.embedded.concept_types import concept_type
+from relkg.engines.embedded.finder import Finder
+from relkg.engines.embedded.stance import stance_of
+from relkg.engines.protocol import Brief
+from relkg.reading import read_document
+
+
+def stated(text):
+    """The candidates before any cut-off, each with its stance."""
+    document = read_document("note.md", text.encode())
+    finder = Finder(Brief(document, load_schema()))
+    found = [candidate for passage in document.passages for _, candidate in finder.candidates(passage)]
+    return [(candidate, stance) for candidate in found if (stance := stance_of(candidate))]
+
+
+def facts(text):
+    lines = (f"{c.subject.name} {'not ' * s.negated}{c.type} {c.object.name}" for c, s in stated(text))
+    return "; ".join(dict.fromkeys(lines))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Upgrade Zeta, which requires Alpha.", "Zeta REQUIRES Alpha"),
+        ("The remaining worker nodes require Alpha.", "worker nodes REQUIRES Alpha"),
+        ("Zeta is a built-in component of Alpha.", "Zeta PART_OF Alpha"),
+        ("The zorblat component of Alpha uses Beta.", "zorblat PART_OF Alpha; zorblat USES Beta"),
+        ("Zeta version 1.4 requires Alpha v2.0.", "Zeta 1.4 REQUIRES Alpha 2.0"),
+        ("The Zeta v1.4 release requires Alpha.", "Zeta 1.4 REQUIRES Alpha"),
+        ("Zeta prevents overriding the Alpha profile.", "Zeta PREVENTS overriding the Alpha profile"),
+        ("Zeta requires batching.", "Zeta REQUIRES batching"),
+        ("A small shim (zorblat) is part of Zeta.", "zorblat PART_OF Zeta"),
+        ("Zeta uses a module called zorblat.", "Zeta USES zorblat; zorblat SUBTYPE_OF module"),
+        ("Zeta is fast. This tool requires Alpha.", "Zeta REQUIRES Alpha"),
+        (
+            "Zeta governs the design and use of robots.",
+            "Zeta APPLIES_TO design of robots; Zeta APPLIES_TO use of robots",
+        ),
+        ("Banks shall have mechanisms to detect fraud.", "Banks REQUIRES mechanisms to detect fraud"),
+        ("That Directive applies to credit unions.", ""),
+    ],
+)
+def test_names(text, expected):
+    assert facts(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Zeta's dependency on Alpha is new.", "Zeta REQUIRES Alpha"),
+        ("Zeta support for Alpha is new.", "Zeta ENABLES Alpha"),
+        ("The compatibility between Zeta and Alpha is good.", "Zeta INTEGRATES_WITH Alpha"),
+        ("Zeta fetches images via HTTPS.", "Zeta USES HTTPS"),
+        ("Zeta lets you use rolling upgrades.", "Zeta ENABLES rolling upgrades"),
+        ("To run Zeta, you need Alpha.", "Zeta REQUIRES Alpha"),
+        ("We switched from Alpha to Zeta.", "Zeta REPLACES Alpha"),
+        ("Zeta: a message broker for small teams.", "Zeta SUBTYPE_OF message broker"),
+        ("Message brokers, especially Zeta, are fast.", "Zeta SUBTYPE_OF Message brokers"),
+        (
+            "We test message brokers (Zeta or Alpha).",
+            "Zeta SUBTYPE_OF message brokers; Alpha SUBTYPE_OF message brokers",
+        ),
+        ("Each smart meter shall be accompanied by a safety sheet.", "smart meter REQUIRES safety sheet"),
+        ("Banks shall, by the end of each year, publish a risk report.", "Banks REQUIRES risk report"),
+        ("The Act of 2020 requires banks to keep an incident log.", "banks REQUIRES incident log"),
+        ("Find agents that depend on Alpha.", ""),
+        ("Remove zorblat from Zeta.", ""),
+        ("Zorblat was not removed from Zeta.", ""),
+    ],
+)
+def test_constructions(text, expected):
+    assert facts(text) == expected
+
+
+def test_a_header_is_the_cue_of_its_column():
+    text = "| Name | Depends on | Replacement | Size |\n|---|---|---|---|\n| Beta | Zeta, Go | Gamma | Large |\n"
+    expected = "Beta REQUIRES Zeta; Beta REQUIRES Go; Gamma REPLACES Beta"
+    assert facts(text + "| Delta | none | - | 3 |\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "negated", "hint"),
+    [
+        ("Zorblat is a component of Zeta version 1.3 and earlier.", False, "in Zeta 1.3 and earlier"),
+        ("Zorblat was introduced in Zeta v1.1.", False, "in Zeta 1.1"),
+        ("Zorblat was removed from Zeta in v1.4.", True, "in v1.4"),
+        ("Zorblat was removed in the Zeta 1.4 release.", True, "in Zeta 1.4"),
+        ("We regret the removal of Zorblat from Zeta.", True, None),
+        ("As of v1.4, Zeta no longer has Zorblat.", True, "as of v1.4"),
+        ("(Zeta no longer includes Zorblat.)", True, None),
+    ],
+)
+def test_a_part_and_its_ending_have_the_same_names(text, negated, hint):
+    ((found, stance),) = stated(text)
+    assert (found.subject.name, found.type, found.object.name) == ("Zorblat", "PART_OF", "Zeta")
+    assert (stance.negated, stance.hedged, stance.hint) == (negated, False, hint)
+
+
+def test_a_planned_removal_is_hedged():
+    ((_, stance),) = stated("We decided to remove Zorblat from Zeta.")
+    assert stance.hedged
+
+
+def test_a_protocol_keeps_its_version():
+    assert facts("TLS 1.3 removes RSA.") == "RSA not PART_OF TLS 1.3"
+
+
+def test_a_defined_term_is_kept_whole():
+    assert facts("Zeta prevents major incidents.") == "Zeta PREVENTS incidents"
+    found, _ = stated("# Zeta\n\n‘major incident’ means an outage. Zeta prevents major incidents.")[-1]
+    assert found.object.name == "major incidents"
+    assert (found.object.standing.defined, found.object.standing.repeats) == (True, 2)
+    assert found.subject.standing.in_heading
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("Maria Zorb", "Person"), ("Mozilla", "Organisation"), ("SAML", "Standard")]
+)
+def test_not_every_name_is_a_product(name, kind):
+    ((found, _),) = stated(f"Zeta relies on {name}.")
+    assert concept_type(found.object, load_schema(), {}) == kind
