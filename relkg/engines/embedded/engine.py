@@ -11,20 +11,24 @@ from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Ref
 from relkg.domain.text import Passage
 from relkg.engines.embedded.candidates import Candidate
 from relkg.engines.embedded.concept_types import concept_type
-from relkg.engines.embedded.finder import Finder
-from relkg.engines.embedded.likelihood import is_worth_review, likelihood
+from relkg.engines.embedded.critic import Critic
 from relkg.engines.embedded.model import MODEL, SERIES
 from relkg.engines.embedded.parsing import written
-from relkg.engines.embedded.stance import Stance, stance_of
+from relkg.engines.embedded.scoring.model import current
+from relkg.engines.embedded.scoring.options import Reader
+from relkg.engines.embedded.scoring.scorer import worth_review
+from relkg.engines.embedded.stance import Stance
 from relkg.engines.embedded.units import Unit
 from relkg.engines.protocol import Brief
 from relkg.errors import RelkgError
 
 PLAIN, TWO_WAY, ALTERNATIVE = 0.9, 0.8, 0.7
+WHOLE_DOCUMENT = 3000
+"""From this many characters on, it tells something that a name is said only once."""
 
 
 class EmbeddedEngine:
-    provenance = Provenance("embedded", f"{MODEL} {SERIES}", "1")
+    provenance = Provenance("embedded", f"{MODEL} {SERIES}", "2")
     concurrency = 0
 
     def __init__(self, brief: Brief) -> None:
@@ -34,10 +38,15 @@ class EmbeddedEngine:
                 "use the LLM engine (--engine llm, or choose it in Settings)."
             )
         self._brief = brief
-        self._finder = Finder(brief)
+        self._reader = Reader(brief)
+        self._model = current()
 
     def reflect(self, passage: Passage, kept: Sequence[Assertion]) -> Reflection:
-        return Reflection()
+        return self._critic.reflect(passage, kept)
+
+    @cached_property
+    def _critic(self) -> Critic:
+        return Critic(self._brief)
 
     @cached_property
     def _long_forms(self) -> dict[str, str]:
@@ -46,17 +55,17 @@ class EmbeddedEngine:
     def extract(self, passage: Passage) -> Extraction:
         concepts: dict[str, Concept] = {}
         assertions: dict[tuple[object, ...], Assertion] = {}
-        for unit, candidate in self._finder.candidates(passage):
-            if not is_worth_review(candidate) or (stance := stance_of(candidate)) is None:
-                continue
+        whole = len(self._brief.document.text) >= WHOLE_DOCUMENT
+        for unit, option, likelihood in worth_review(self._reader.read(passage), self._model, whole=whole):
+            candidate, stance = option.candidate, option.stance
             ends = {name_key(end.name): end for end in (candidate.subject, candidate.object)}
             for key, end in ends.items():
                 concepts.setdefault(key, Concept(end.name, concept_type(end, self._brief.schema, self._long_forms)))
             said = (*ends, candidate.type, stance.negated, unit.evidence)
-            assertions.setdefault(said, self._assertion(unit, candidate, stance))
+            assertions.setdefault(said, self._assertion(unit, candidate, stance, likelihood))
         return Extraction(list(concepts.values()), list(assertions.values()))
 
-    def _assertion(self, unit: Unit, candidate: Candidate, stance: Stance) -> Assertion:
+    def _assertion(self, unit: Unit, candidate: Candidate, stance: Stance, likelihood: float) -> Assertion:
         start, end = unit.evidence
         if candidate.cross_sentence and unit.previous:
             start = unit.previous[0]
@@ -75,7 +84,7 @@ class EmbeddedEngine:
             is_hedged=stance.hedged,
             is_conditional=stance.conditional,
             cross_sentence=candidate.cross_sentence,
-            likelihood=likelihood(candidate),
+            likelihood=likelihood,
             start=start,
             end=end,
         )

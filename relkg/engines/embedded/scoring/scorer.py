@@ -1,0 +1,76 @@
+"""From a sentence's options to the few that are worth a reviewer's time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from relkg.domain.scoring import dice
+from relkg.engines.embedded.mentions import Mention
+from relkg.engines.embedded.scoring.features import table
+from relkg.engines.embedded.scoring.model import Array, Model, chance
+from relkg.engines.embedded.scoring.options import Option, Reading
+from relkg.engines.embedded.units import Unit
+
+LEAST = 0.4
+"""An option under this likelihood is dropped."""
+LEAST_IF_WEAK = 0.5
+"""The bar is higher for a bare noun such as "tools", which explains little even when it is right."""
+PLAIN_LENGTH, PLAIN = 12, 0.5
+"""Training has few sentences as short as "Zeta requires Alpha.", so their constructions get at least this."""
+STANDING = 0.2
+"""Log odds for how the document treats a name. Single sentences cannot teach it, so it is an estimate."""
+
+
+def worth_review(readings: Sequence[Reading], model: Model, *, whole: bool) -> Iterator[tuple[Unit, Option, float]]:
+    """The options kept, each with its likelihood. `whole` is for a document long enough to repeat its terms."""
+    found = [(reading.unit, options) for reading in readings if (options := reading.options(model.paths))]
+    if not found:
+        return
+    scores = model.judge.scores(np.vstack([table(options, model.names, model.wording) for _, options in found]))
+    at = 0
+    for unit, options in found:
+        odds, at = scores[at : at + len(options)], at + len(options)
+        if whole:
+            odds = odds + [_standing(o.candidate.subject) + _standing(o.candidate.object) for o in options]
+        yield from ((unit, *kept) for kept in chosen(options, chance(odds)))
+
+
+def _standing(name: Mention) -> float:
+    standing = name.standing
+    if name.term or standing.defined or (standing.in_heading and (name.is_proper or " " in name.name)):
+        return STANDING
+    return -STANDING if standing.repeats == 1 else 0
+
+
+def chosen(options: Sequence[Option], chances: Array, least: float = LEAST) -> list[tuple[Option, float]]:
+    """Of one sentence's options, those that are likely enough and lose to no other, in their own order."""
+    likelihoods = [max(float(p), PLAIN * _is_plain(option)) for option, p in zip(options, chances, strict=True)]
+    kept: list[int] = []
+    for at in sorted(range(len(options)), key=lambda at: (not _is_plain(options[at]), -likelihoods[at])):
+        option = options[at]
+        bar = max(least, LEAST_IF_WEAK * _is_weak(option))
+        if likelihoods[at] >= bar and not any(_clash(option, options[other]) for other in kept):
+            kept.append(at)
+    return [(options[at], min(round(likelihoods[at], 2), 0.99)) for at in sorted(kept)]
+
+
+def _is_weak(option: Option) -> bool:
+    return "weak" in (option.candidate.subject.shape, option.candidate.object.shape)
+
+
+def _is_plain(option: Option) -> bool:
+    return len(option.tree.doc) <= PLAIN_LENGTH and not option.is_mined and not _is_weak(option)
+
+
+def _clash(option: Option, other: Option) -> bool:
+    """Whether the two are readings of the same words, so that only one can be meant."""
+    ours, theirs = option.candidate, other.candidate
+    if ours.link is theirs.link:
+        return False
+    one_wording = ours.link.predicate[0] == theirs.link.predicate[0]
+    if not (option.is_mined or other.is_mined):
+        return set(option.ends) == set(other.ends) and (one_wording or option.ends != other.ends)
+    alike = [dice(a.name, b.name) >= 0.5 for a, b in ((ours.subject, theirs.subject), (ours.object, theirs.object))]
+    return set(option.ends) == set(other.ends) or all(alike) or (one_wording and any(alike))
