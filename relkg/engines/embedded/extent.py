@@ -55,6 +55,8 @@ def _only_describes(token: Token, head: Token) -> bool:
         return lower == "built-in"
     if lower in listed("weak_modifiers") or (token.i == 0 and lower in listed("openers") and word_of(head).is_name):
         return True
+    if token.i == 0 and lower in listed("imperatives"):
+        return True
     if token.tag_ == "VBN" and child(token, "advmod") is not None:  # "commonly used"
         return True
     return token.tag_ in ("VBN", "VBD", "VBZ") and token.nbor() == head and word_of(head).is_name  # "cloned Zeta"

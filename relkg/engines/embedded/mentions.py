@@ -20,7 +20,7 @@ from relkg.engines.embedded.extent import (
 )
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of, written
-from relkg.engines.embedded.syntax import child, children, complement, is_among, is_noun, members, noun_after
+from relkg.engines.embedded.syntax import child, children, complement, is_among, is_idiom, is_noun, members, noun_after
 from relkg.engines.embedded.usage import Standing
 from relkg.engines.embedded.words import is_code
 
@@ -118,7 +118,7 @@ def _mention(head: Token) -> Mention | None:
         return found and replace(found, shape="activity" if head.tag_ == "VBG" else "dependent")
     if head.tag_ == "VBG":
         return _activity(head)
-    if not is_noun(head) or any(word.lower_ in ("following", "my") for word in head.lefts):
+    if not is_noun(head) or is_idiom(head) or any(word.lower_ in ("following", "my") for word in head.lefts):
         return None
     label = next((other for other in children(head, "appos") if other.i == head.i + 1), None)
     if label is not None and word_of(label).is_name and not word_of(head).is_name:

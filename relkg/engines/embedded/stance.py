@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from relkg.engines.embedded.candidates import Candidate, Link
 from relkg.engines.embedded.lexicon import listed, stem
 from relkg.engines.embedded.parsing import written
-from relkg.engines.embedded.syntax import child, children, is_among, is_noun
+from relkg.engines.embedded.syntax import child, children, is_among, is_idiom, is_noun
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -74,6 +74,8 @@ def stance_of(candidate: Candidate) -> Stance | None:
         or _is_negative_cue(link.predicate)
         or ending
     )
+    if negated and any(_has_exception(end.head) for end in (candidate.subject, candidate.object)):
+        return None
     hedged = any(word.lower_ in listed("hedges") for word in around) or any(
         is_among(verb, "hedging_verbs") for verb in chain[1:]
     )
@@ -143,6 +145,11 @@ def _is_excepted(noun: Token) -> bool:
         word.lower_ for word in noun.doc[max(0, noun.i - 5) : noun.i] if word.dep_ not in ("det", "amod", "compound")
     ]
     return noun.dep_ in ("conj", "appos") and before[-1:] == ["not"]
+
+
+def _has_exception(noun: Token) -> bool:
+    """What is denied of "brokers other than Zeta" is not denied of brokers."""
+    return noun.doc[noun.i + 1 : noun.i + 3].text.lower().startswith(("other than", "except"))
 
 
 def _is_command(verb: Token) -> bool:
@@ -227,6 +234,8 @@ def _scope(candidate: Candidate) -> str | None:
         for preposition in children(holder, "prep"):
             noun = child(preposition, "pobj")
             if noun is None or not is_noun(noun) or is_among(noun, "empty_nouns") or preposition in link.predicate:
+                continue
+            if is_idiom(noun):
                 continue
             if preposition.lower_ == "for" or (preposition.lower_ in ("in", "on") and preposition.i < holder.i):
                 phrase = written(list(noun.doc[preposition.i : noun.i + 1]))

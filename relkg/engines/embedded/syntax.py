@@ -37,6 +37,11 @@ def is_plural(token: Token) -> bool:
     return token.tag_ in ("NNS", "NNPS")
 
 
+def is_idiom(noun: Token) -> bool:
+    """Whether the noun only makes an adverb: "in production", "by default"."""
+    return noun.dep_ == "pobj" and noun.head.i == noun.i - 1 and f"{noun.head.lower_}-{noun.lower_}" in listed("idioms")
+
+
 def is_passive(verb: Token) -> bool:
     if verb.tag_ not in ("VBN", "VBD"):
         return False
@@ -77,14 +82,14 @@ def members(first: Token) -> list[Token]:
                 continue
             if other.dep_ == "conj" or child(other, "conj") is not None:
                 found.append(other)
-        if member == found[-1] and (other := _next_in_series(found)) is not None:
-            found.append(other)
+        if member == found[-1] and (missed := _next_in_series(found)) is not None:
+            found.append(missed)
     return found
 
 
 def noun_after(word: Token) -> Token | None:
     """The last noun of the plain noun phrase that follows a word, whatever the parser made of it."""
-    noun = None
+    noun: Token | None = None
     for token in word.doc[word.i + 1 : word.i + 8]:
         if is_noun(token):
             noun = token
@@ -203,6 +208,8 @@ def described_by(word: Token) -> Token | None:
     if word.dep_ == "conj" and head.dep_ in ("attr", "acomp"):
         return described_by(head)
     if word.dep_ == "pobj" and head.lower_ == "as" and head.head.pos_ == "VERB":
+        if word.lower_ in ("result", "consequence") and head.i < head.head.i:  # The result is the whole clause.
+            return None
         target = child(head.head, "dobj")
         return target if target is not None else subject_of(head.head)
     if word.dep_ == "dobj" and stem(head.text) in (stem("form"), stem("constitute")):

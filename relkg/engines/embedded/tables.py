@@ -22,7 +22,7 @@ def row_words(text: str, row: Row, glossary: Glossary, cues: dict[str, list[Cue]
 
 
 def _cell(text: str, span: Span, glossary: Glossary) -> Word | None:
-    name = text[slice(*span)].strip("`")
+    name = text[slice(*span)].split(" (")[0].strip("`")
     words = name.lower().split()
     grammar = listed("function_words") | listed("auxiliaries")
     if not 0 < len(words) <= MAX_WORDS or name.lower() in listed("blank_cells") or name.endswith("."):

@@ -56,7 +56,7 @@ def allowance(verb: Token, cues: Cues) -> Iterator[Link]:
     if action is None or subject is None or action.i < verb.i or action.tag_ == "VBG":
         return
     enabled = child(action, "dobj")
-    if enabled is None and not children(action, "prep", "ccomp", "xcomp"):
+    if enabled is None and not children(action, "prep", "ccomp", "xcomp", "conj"):
         enabled = child(action, "nsubj", "nsubjpass")
     if enabled is not None:
         name = "allowance" if is_among(action, "light_verbs") or enabled.i < action.i else "allowed_action"

@@ -63,9 +63,11 @@ def prerequisite(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
     action = child(word, "xcomp", "advcl") if word.lower_ in listed("needed_words") else None
     if action is None or action.i != word.i + 2 or (word.lower_ == "required" and is_among(action, "owed_verbs")):
         return
+    if word.dep_ in ("acl", "amod", "relcl") or any(aux.tag_ == "MD" for aux in word.lefts):
+        return
     needed = subject_of(word) if is_passive(word) else described_by(word)
     goal = child(action, "dobj")
-    if needed is not None and goal is not None and needed.lower_ != "it":
+    if needed is not None and goal is not None and needed.lower_ != "it" and not is_among(action, "averting_verbs"):
         yield Link("prerequisite", goal, REQUIRES, needed, (word,))
 
 
