@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from sqlalchemy import Connection, select
 
+from relkg.store.neighbourhoods import ENDS, passing
 from relkg.store.sql import select_in
 from relkg.store.tables import relations
 from relkg.store.views import Filter
@@ -13,14 +14,13 @@ LONGEST = 8
 
 def shortest(db: Connection, start: str, goal: str, where: Filter) -> list[str]:
     """The ids of the relations on a shortest path between two concept keys. It searches from both ends."""
-    ends = (relations.c.subject_key, relations.c.object_key)
     routes: tuple[dict[str, list[str]], ...] = ({start: []}, {goal: []})
     frontiers = [[start], [goal]]
     for _ in range(LONGEST):
         side = int(len(frontiers[1]) < len(frontiers[0]))
         mine, reached = routes[side], []
-        for near, far in (ends, ends[::-1]):
-            query = select(relations.c.id, near, far).where(*where.conditions())
+        for near, far in (ENDS, ENDS[::-1]):
+            query = select(relations.c.id, near, far).where(passing(where))
             for id, source, target in sorted(map(tuple, select_in(db, query, near, frontiers[side]))):
                 if target not in mine:
                     mine[target] = [*mine[source], id]

@@ -33,7 +33,7 @@ def press(page, *keys):
 def drawn_edges(page):
     """The edges in the graph's frame, by id."""
     frame = page.locator("iframe").first.element_handle().content_frame()
-    frame.wait_for_function("window.network?.body.data.edges.length > 0")
+    frame.wait_for_function("document.body?.dataset.drawn > 0")
     return {edge["id"]: edge for edge in frame.evaluate("network.body.data.edges.get()")}
 
 

@@ -43,7 +43,7 @@ function tabs(triage) {
 function quoteView(triage, quote, first) {
   const tools = [button(triage, first ? "o" : "", "Open", () => triage.openQuote(quote.id), ".quiet")];
   const fix = () => triage.toggle("quote", null, { quote });
-  if (triage.current.triple) tools.push(button(triage, first ? "f" : "", "Fix", fix, ".quiet"));
+  if (triage.current.triple && !triage.data.readonly) tools.push(button(triage, first ? "f" : "", "Fix", fix, ".quiet"));
   const tags = quote.tags.map((tag) => el("span.tag", {}, tag));
   return el("blockquote", {}, el("p", {}, parts(quote.parts)), el("footer", {}, quote.date && el("time", {}, quote.date), el("cite", { title: quote.citation }, quote.citation), tags, tools));
 }
@@ -142,6 +142,7 @@ function verdictBar(triage, card) {
     button(triage, [choice.key, choice.also].join(" ").trim(), choice.label, decide(choice), choice.key === "a" ? ".primary" : ""));
   const retype = card.triple && button(triage, "t", "Retype", () => triage.toggle("retype"));
   const statistics = card.statistics && button(triage, "i", "Statistics", () => triage.toggle("statistics"), ".quiet");
+  if (triage.data.readonly) return el("div.row.verdicts", {}, statistics);
   const correct = card.triple && button(triage, "c", "Correct", () => triage.toggle("correct", "subject"));
   const ban = card.triple && button(triage, "k", "Ban", () => triage.toggle("ban"), ".quiet");
   const note = !triage.data.unskippable && button(triage, "n", "Note", () => triage.toggle("note", "note"), ".quiet");
@@ -150,6 +151,7 @@ function verdictBar(triage, card) {
 }
 
 function moves(triage) {
+  if (triage.data.readonly) return [];
   const walking = !triage.data.single;
   return [
     walking && triage.current && (!triage.data.unskippable || triage.current.verdict) && button(triage, "s arrowright", "Skip", () => triage.skip(), ".quiet"),
@@ -161,10 +163,11 @@ function moves(triage) {
 function cardView(triage, card) {
   const badge = el("span.rk-badge", {}, card.badge.word);
   badge.style.setProperty("--colour", card.badge.colour);
-  const readings = (card.readings ?? []).map((choice) =>
+  const { readonly } = triage.data;
+  const readings = ((!readonly && card.readings) || []).map((choice) =>
     button(triage, choice.key, el("span", {}, parts(choice.parts)), () => triage.decide(choice.event, `Read as ${choice.label}`), ".option"));
   const accept = card.verdicts[0];
-  const scope = card.scope !== undefined && el("div.row", {},
+  const scope = !readonly && card.scope !== undefined && el("div.row", {},
     field(triage, "scope", "Scope", card.scope, () => triage.decide(accept.event, accept.label)),
     button(triage, "p", "Edit", () => (triage.focus = "scope"), ".quiet"));
   const panel = triage.panel && PANELS[triage.panel.name](triage, card);

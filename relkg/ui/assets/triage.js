@@ -24,6 +24,7 @@ class Triage {
     this.send = send;
     if (data.view !== this.data?.view) {
       this.restart();
+      if (data.single) this.status = null;
       document.activeElement?.closest("input")?.blur(); // After a filter is set, the keys are for verdicts again.
     }
     this.data = data;
@@ -40,6 +41,7 @@ class Triage {
     const fresh = data.cards.find((card) => card.id === id);
     if (fresh && !this.pending.some((event) => event.id === id)) this.current = fresh;
     else if (!fresh && settled.some((event) => event.id === id && event.fix)) this.current = null;
+    else if (!fresh && data.single && !this.pending.length) this.current = null;
     if (!this.current) this.advance();
     draw(this);
   }
@@ -70,7 +72,7 @@ class Triage {
     this.done.push({ seq, card, audit: event.audit });
     this.trail.push({ ...card, after: seq, verdict: label });
     this.status = { label, parts: card.claim };
-    if (this.data.single) this.show(card);
+    if (this.data.single) this.show({ ...card, after: seq });
     else this.advance();
   }
 

@@ -1,0 +1,66 @@
+"""What lies around some concepts. Each query starts from their keys, so its cost follows the view, not the graph."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, case, func, select, true, union_all
+
+from relkg.store.sql import select_in
+from relkg.store.tables import concepts, relations
+from relkg.store.views import Filter
+
+ENDS = (relations.c.subject_key, relations.c.object_key)
+
+
+def passing(where: Filter) -> ColumnElement[bool]:
+    """The filter in a form that no index serves. SQLite would else walk every relation of a maturity."""
+    return case((and_(true(), *where.conditions()), 1), else_=0) == 1
+
+
+def busiest(db: Connection, limit: int) -> list[str]:
+    """The keys with the most relations of any sort, read off an index."""
+    return list(db.scalars(select(concepts.c.key).order_by(concepts.c.relations.desc()).limit(limit)))
+
+
+def busiest_within(db: Connection, where: Filter, limit: int) -> list[str]:
+    """The keys with the most relations that pass the filter. It reads all of those."""
+    ends = union_all(*(select(end.label("key")).where(*where.conditions()) for end in ENDS)).subquery()
+    return list(
+        db.scalars(select(ends.c.key).group_by(ends.c.key).order_by(func.count().desc(), ends.c.key).limit(limit))
+    )
+
+
+def neighbours(db: Connection, keys: Collection[str], where: Filter) -> dict[str, list[str]]:
+    """For each key: those joined by a validated edge first, then the most connected."""
+    rows = []
+    for near, far in (ENDS, ENDS[::-1]):
+        query = select(relations.c.maturity, concepts.c.relations, near, far).where(passing(where))
+        rows += select_in(db, query.join_from(relations, concepts, concepts.c.key == far), near, keys)
+    found: dict[str, list[str]] = {key: [] for key in keys}
+    for _, _, key, other in sorted(rows, key=lambda row: (row[0] != "VALIDATED", -row[1], row[3])):
+        found[key].append(other)
+    return found
+
+
+def among(db: Connection, keys: Collection[str], where: Filter) -> list[Row]:
+    """The id, both keys and the number of sources of each relation that joins two of these."""
+    query = select(relations.c.id, *ENDS, relations.c.independent_sources).where(passing(where))
+    wanted = set(keys)
+    return [row for row in select_in(db, query, ENDS[0], wanted) if row[2] in wanted]
+
+
+def degrees(db: Connection, keys: Collection[str], where: Filter) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for end in ENDS:
+        query = select(end, func.count()).where(passing(where)).group_by(end)
+        found.update({row[0]: row[1] for row in select_in(db, query, end, keys)})
+    return found
+
+
+def strongest(db: Connection, key: str, where: Filter, limit: int) -> list[str]:
+    """The ids of a concept's relations: the validated first, then those with the most sources."""
+    order = (relations.c.maturity != "VALIDATED", relations.c.independent_sources.desc(), relations.c.id)
+    query = select(relations.c.id).where(*Filter(concept=key).conditions(), passing(where))
+    return list(db.scalars(query.order_by(*order).limit(limit)))

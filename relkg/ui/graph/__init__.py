@@ -1,0 +1,1 @@
+"""The Graph page: its controls, its canvas, and the panel beside it."""
