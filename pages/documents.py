@@ -11,18 +11,15 @@ with shell.page() as store:
     if wanted and (found := library.named(store, [wanted])):
         detail.show(store, found[0])
         st.stop()
-    documents = library.listed(store)
+    count = library.totals(store)["documents"]
     if wanted:
         notice(f"There is no document '{wanted}'; choose one below.", "warning")
-    if not documents:
+    if not count:
         st.title("relkg", anchor=False)
         st.write("Turn documents into a knowledge graph that you can trust: every edge has its quote and its reason.")
         adding.sample_button(store)
         st.write("Or upload your own:")
     adding.controls(store)
-    if documents:
-        listing.show(store, documents)
-        names = [document.name for document in documents]
-        if chosen := st.selectbox("Open a document", names, index=None, placeholder="Click a row, or search here"):
-            shell.go("documents", document=chosen)
+    if count:
+        listing.show(store, count)
         adding.again_buttons(store)

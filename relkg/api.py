@@ -82,7 +82,7 @@ def _edges(store: Store, request: Request) -> Any:
 
 
 def _relation(store: Store, request: Request) -> Any:
-    if found := relations.get(store, request.path_params["id"].replace("\0", "")):
+    if found := relations.get(store, request.path_params["id"]):
         return _drilled(store, found)
     raise HTTPException(404, "There is no relation with that id; take one from /relations.")
 

@@ -14,6 +14,7 @@ from relkg.store.sql import batches, insert_all, records, records_in, select_in
 from relkg.store.tables import documents, files, passages, texts
 
 ACTIVE = ("queued", "running")
+UNFINISHED = ("partial", "failed")
 
 
 def get(db: Connection, document: str) -> dict[str, Any] | None:
@@ -27,6 +28,25 @@ def by_id(db: Connection, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
 def listed(db: Connection, *, active: bool = False) -> list[dict[str, Any]]:
     query = select(documents).where(documents.c.status.in_(ACTIVE)) if active else select(documents)
     return sorted(records(db, query), key=lambda row: row["name"])
+
+
+def some(db: Connection, text: str, limit: int) -> list[dict[str, Any]]:
+    """Those with the text in their names: first what is waiting or in trouble, then the newest."""
+    query = select(documents).where(documents.c.name.icontains(text, autoescape=True)).limit(limit)
+    urgent = records(db, query.where(documents.c.status.in_((*ACTIVE, *UNFINISHED))).order_by(documents.c.name))
+    rest = query.where(documents.c.status == "done").order_by(documents.c.added_at.desc(), documents.c.name)
+    return (urgent + records(db, rest))[:limit]
+
+
+def names_with_files(db: Connection, *, unfinished: bool) -> list[str]:
+    query = select(documents.c.name).where(documents.c.sha256.is_not(None))
+    return sorted(db.scalars(query.where(documents.c.status.in_(UNFINISHED)) if unfinished else query))
+
+
+def totals(db: Connection) -> dict[str, int]:
+    counted = ("passages", "assertions", "associated", "set_aside", "calls", "prompt_tokens", "completion_tokens")
+    sums = db.execute(select(func.count(), *(func.sum(documents.c[name]) for name in counted))).one()
+    return {name: int(number or 0) for name, number in zip(("documents", *counted), sums, strict=True)}
 
 
 def with_bytes(db: Connection, sha256: str) -> list[dict[str, Any]]:

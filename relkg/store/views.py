@@ -13,7 +13,7 @@ from relkg.domain.claims import Pair, pair_of
 from relkg.domain.names import document_id, fold
 from relkg.store.derived import NAMED, OBJECT, SUBJECT
 from relkg.store.sql import records, records_in
-from relkg.store.tables import concepts, documents, edges, proposals, relation_counts, relations, retractions
+from relkg.store.tables import concepts, edges, proposals, relation_counts, relations, retractions
 
 _RELATIONS = select(
     relations,
@@ -134,11 +134,8 @@ def pairs_of(db: Connection, concept: str) -> set[Pair]:
     return {pair_of(*row) for row in db.execute(query)}
 
 
-def totals(db: Connection) -> dict[str, int]:
-    sums = {name: func.sum(documents.c[name]) for name in ("passages", "assertions", "associated", "set_aside")}
-    found = db.execute(select(func.count(), *sums.values())).one()
-    sizes = {table.name: db.scalar(select(func.count()).select_from(table)) for table in (concepts, edges)}
-    return {name: int(n or 0) for name, n in (*zip(("documents", *sums), found, strict=True), *sizes.items())}
+def sizes(db: Connection) -> dict[str, int]:
+    return {table.name: db.execute(select(func.count()).select_from(table)).scalar_one() for table in (concepts, edges)}
 
 
 _OPEN = union_all(

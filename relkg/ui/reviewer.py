@@ -1,4 +1,4 @@
-"""The reviewer's name, which is asked once and kept in a cookie."""
+"""The reviewer's name: the one signed in with, or else one that is asked once and kept in a cookie."""
 
 from __future__ import annotations
 
@@ -7,34 +7,41 @@ from urllib.parse import quote, unquote
 import streamlit as st
 
 from relkg.settings import default_reviewer
-from relkg.ui.text import asset
+from relkg.ui import signin
 
 _COOKIE = "relkg_reviewer"
+_YEAR = 365 * 24 * 3600
 
 
 def known() -> str | None:
-    cookie = st.context.cookies.get(_COOKIE)
-    return st.session_state.get("reviewer") or (unquote(cookie) if isinstance(cookie, str) else None)
+    if signin.is_needed():
+        return signin.identity()
+    return st.session_state.get("reviewer") or unquote(signin.cookie(_COOKIE)) or None
 
 
 def name() -> str:
     """The name. Until there is one, the page asks for it and goes no further."""
-    if not (reviewer := known()):
-        form("Your name goes on your decisions. You are asked only once.")
-        st.stop()
-    return reviewer
+    if reviewer := known():
+        return reviewer
+    if signin.is_needed():
+        st.rerun()  # The sign-in has lapsed, and the whole app will ask for it.
+    form("Your name goes on your decisions. You are asked only once.")
+    st.stop()
 
 
 def remember() -> None:
+    signin.remember()
     if reviewer := st.session_state.get("reviewer"):
-        cookie = st.components.v2.component("relkg_cookie", js=asset("cookie.js"))
-        with st.container(key="rk-hidden"):
-            cookie(data={"name": _COOKIE, "value": quote(reviewer, safe="")})
+        signin.set_cookie(_COOKIE, quote(reviewer, safe=""), _YEAR)
 
 
 def menu() -> None:
     with st.popover("Reviewer", icon=":material/person:", type="tertiary"):
-        form("It goes on your decisions from now on.")
+        if signin.is_needed():
+            st.text(known())
+            st.button("Sign out", on_click=signin.sign_out)
+        else:
+            form("It goes on your decisions from now on.")
 
 
 def form(caption: str) -> None:

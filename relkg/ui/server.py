@@ -14,16 +14,19 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from relkg import api
+from relkg import access, api
 from relkg.errors import RelkgError
 from relkg.settings import BUNDLE, default_database
-from relkg.ui import shell
+from relkg.ui import shell, signin
 
 _USUAL_PORTS = range(8501, 8521)
 
 
 def run(host: str, port: int | None, *, open_browser: bool) -> None:
+    access.require_sign_in(host, has_oidc=signin.has_oidc())
+    guard = Middleware(access.Guard, signs_in=signin.is_needed(), protected=api.PREFIX, public=[f"{api.PREFIX}/health"])
     store = shell.open_store(default_database())
     database = store.database
     port = _free_port(host, port)
@@ -40,10 +43,9 @@ def run(host: str, port: int | None, *, open_browser: bool) -> None:
     config = dict(_flattened(tomllib.loads((BUNDLE / ".streamlit" / "config.toml").read_text(encoding="utf-8"))))
     config |= {"server.address": host, "server.port": port, "server.headless": True}
     config |= {"logger.hideWelcomeMessage": True, "logger.level": "warning"}
-    if host not in ("127.0.0.1", "localhost", "::1"):
-        config["server.allowedHosts"] = ["*"]
+    config["server.allowedHosts"] = ["*"]  # The guard checks the Host header, and on every route.
     with suppress(KeyboardInterrupt):
-        st.App(shell.navigate, routes=api.routes(store), lifespan=announce).run(config=config)
+        st.App(shell.navigate, routes=api.routes(store), middleware=[guard], lifespan=announce).run(config=config)
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

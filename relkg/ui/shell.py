@@ -14,7 +14,7 @@ from streamlit.navigation.page import StreamlitPage
 from relkg.errors import RelkgError
 from relkg.jobs.process import WorkerProcess
 from relkg.settings import BUNDLE, default_database
-from relkg.ui import reviewer
+from relkg.ui import reviewer, signin
 from relkg.ui.text import asset, notice
 from relkg.workspace.session import Store
 
@@ -55,7 +55,10 @@ def navigate() -> None:
     st.set_page_config(page_title="relkg", page_icon="🕸️", layout="wide")
     _run.navigating = True
     try:
-        st.navigation([_page(name) for name in _PAGES], position="top").run()
+        # Made even for a visitor who is turned away, or Streamlit would fall back on running pages/ directly.
+        chosen = st.navigation([_page(name) for name in _PAGES], position="top")
+        if signin.admitted():
+            chosen.run()
     finally:
         _run.navigating = False
 

@@ -64,6 +64,17 @@ def listed(store: Store, *, active: bool = False) -> list[Document]:
         return [_document(row) for row in documents.listed(tx.db, active=active)]
 
 
+def some(store: Store, text: str = "", limit: int = 200) -> list[Document]:
+    """For a page: those that need attention, then the newest."""
+    with store.read() as tx:
+        return [_document(row) for row in documents.some(tx.db, storable(text), limit)]
+
+
+def totals(store: Store) -> dict[str, int]:
+    with store.read() as tx:
+        return documents.totals(tx.db)
+
+
 def named(store: Store, names: Iterable[str]) -> list[Document]:
     with store.read() as tx:
         rows = documents.by_id(tx.db, map(document_id, names)).values()
@@ -198,8 +209,7 @@ def embedded_workload(store: Store) -> int:
 def retryable(store: Store, *, everything: bool = False) -> list[str]:
     """The documents with a stored file that are unfinished, or all of them."""
     with store.read() as tx:
-        rows = documents.listed(tx.db)
-    return [row["name"] for row in rows if row["sha256"] and (everything or row["status"] in ("partial", "failed"))]
+        return documents.names_with_files(tx.db, unfinished=not everything)
 
 
 def retry(store: Store, name: str, options: EngineOptions, *, everything: bool = False) -> None:

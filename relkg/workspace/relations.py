@@ -82,9 +82,13 @@ def detailed(tx: Tx, rows: Sequence[Record]) -> list[Relation]:
     ]
 
 
-def get(store: Store, relation: str) -> Relation | None:
+def by_id(store: Store, ids: Iterable[str]) -> list[Relation]:
     with store.read() as tx:
-        return next(iter(detailed(tx, list(views.by_id(tx.db, [relation]).values()))), None)
+        return detailed(tx, list(views.by_id(tx.db, ids).values()))
+
+
+def get(store: Store, relation: str) -> Relation | None:
+    return next(iter(by_id(store, [storable(relation)])), None)
 
 
 def stream(store: Store, where: Filter, *, evidence: bool = True) -> Iterator[Relation]:
@@ -141,7 +145,7 @@ def known_maturity(name: str) -> str:
 
 def stats(store: Store) -> dict[str, Any]:
     with store.read() as tx:
-        totals = views.totals(tx.db) | {"decided": views.count_decided(tx.db)}
+        totals = documents.totals(tx.db) | views.sizes(tx.db) | {"decided": views.count_decided(tx.db)}
         maturities = dict.fromkeys(MATURITIES, 0) | views.count_by(tx.db, "maturity")
         queues = _queue_counts(tx)
         types = views.count_by(tx.db, "relation_type")

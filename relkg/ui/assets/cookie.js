@@ -1,3 +1,4 @@
 export default function ({ data }) {
-  document.cookie = `${data.name}=${data.value}; max-age=31536000; path=/; samesite=strict`;
+  const secure = location.protocol === "https:" ? "; secure" : "";
+  document.cookie = `${data.name}=${data.value}; max-age=${data.seconds}; path=/; samesite=strict${secure}`;
 }

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from relkg.domain.config import Config
+from relkg.engines.protocol import Usage
 from relkg.ui import shell
 from relkg.ui.text import notice, plural
 from relkg.workspace import costs, library, relations
@@ -13,19 +14,27 @@ from relkg.workspace.library import Document
 from relkg.workspace.session import Store
 
 _SHOWN_ERRORS = 5
+_MANY = 10
+_ROWS = 200
 
 
-def show(store: Store, documents: list[Document]) -> None:
-    watching = any(document.active for document in documents)
+def show(store: Store, count: int) -> None:
+    text = st.text_input("Find", placeholder="Find a document", label_visibility="collapsed") if count > _MANY else ""
+    watching = bool(library.listed(store, active=True))
 
     @st.fragment(run_every=1 if watching else None)
     def live() -> None:
         with shell.explained():
-            current = library.listed(store)
-            if watching and not any(document.active for document in current):
+            active = library.listed(store, active=True)
+            if watching and not active:
+                st.session_state.pop("reading", None)
                 st.rerun()
-            _summary(store, current)
-            _table(current, store.config())
+            shown = sorted(library.some(store, text, _ROWS), key=lambda document: document.name)
+            _summary(store, active, shown)
+            if shown:
+                _table(shown, store.config())
+            more = f" These are {_ROWS} of them; search for the others." * (len(shown) == _ROWS)
+            st.caption(f"Click a document to open it.{more}" if shown else "No name holds that text.")
 
     live()
 
@@ -34,20 +43,23 @@ def _share_read(document: Document) -> float:
     return document.passages_done / document.passages if document.passages else float(document.status == "done")
 
 
-def _summary(store: Store, documents: list[Document]) -> None:
-    if active := [document for document in documents if document.active]:
-        share = (len(documents) - len(active) + sum(map(_share_read, active))) / len(documents)
+def _summary(store: Store, active: list[Document], shown: list[Document]) -> None:
+    totals = library.totals(store)
+    if active:
+        at_start = st.session_state["reading"] = max(len(active), st.session_state.get("reading", 0))
+        share = (at_start - len(active) + sum(map(_share_read, active))) / at_start
         st.progress(share, f"Reading {plural(len(active), 'document')}. You can review now, or close this tab.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        kept = sum(document.assertions for document in documents)
-        st.text(f"{plural(len(documents), 'document')}, {plural(kept, 'assertion')}")
-        if (used := costs.used_by(documents)).calls:
+        kept = totals["assertions"]
+        st.text(f"{plural(totals['documents'], 'document')}, {plural(kept, 'assertion')}")
+        if totals["calls"]:
+            used = Usage(totals["calls"], totals["prompt_tokens"], totals["completion_tokens"])
             st.text(f"Used {costs.in_words(used, store.config())}")
         if waiting := sum(relations.queue_counts(store).values()):
             shell.link("review", f"Review {plural(waiting, 'item')}")
         if kept:
             shell.link("graph", "See the graph")
-    troubled = [document for document in documents if document.error]
+    troubled = [document for document in shown if document.error]
     for document in troubled[:_SHOWN_ERRORS]:
         notice(f"{document.name}: {document.error}", "error" if document.status == "failed" else "warning")
     if len(troubled) > _SHOWN_ERRORS:

@@ -33,6 +33,8 @@ class Desk:
     queue: str | None = None
     filter: Filter | None = None
     skipped: set[str] = field(default_factory=set)
+    cards: dict[str, Card] = field(default_factory=dict)
+    """The deck, by the state of each card's relation."""
     client: str = ""
     acknowledged: int = 0
     problem: dict[str, Any] | None = None
@@ -52,6 +54,8 @@ class Desk:
                             self._batches[event["seq"]] = batch
                     except RelkgError as error:
                         self.problem = {"seq": event["seq"], "text": str(error)}
+                    if event.get("fix") or event["action"] in ("undo", "queue"):
+                        self.cards = {}  # A quote can change while its relation's figures do not.
                     self.acknowledged = event["seq"]
 
     def _apply(self, event: Event) -> int | None:

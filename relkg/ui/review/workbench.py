@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
+from relkg.domain.maturity import QUEUES
 from relkg.domain.schema import Schema
 from relkg.store.views import Filter
 from relkg.ui import reviewer
@@ -23,7 +25,7 @@ LABELS = {
     "candidates": "Candidates",
 }
 _DECK = 12
-_CHOICES = 1000
+_CHOICES = 300
 
 
 def show(store: Store) -> None:
@@ -57,15 +59,25 @@ def show(store: Store) -> None:
 
 
 def _deck(mine: desk.Desk, queue: str, where: Filter, schema: Schema) -> list[cards.Card]:
-    skipped = set(mine.skipped)
-    found: Sequence[queues.Item] = queues.items(mine.store, queue, where, _DECK + len(skipped))
-    return [cards.of_item(item, schema) for item in found if item.id not in skipped][:_DECK]
+    """A verdict leaves the other cards as they were, so only a relation that has changed has its quotes read."""
+    skipped, made = set(mine.skipped), mine.cards
+    if queue not in QUEUES:
+        found = queues.items(mine.store, queue, where, _DECK + len(skipped))
+        return [cards.of_item(item, schema) for item in found if item.id not in skipped][:_DECK]
+    listed = relations.best_first(mine.store, replace(where, queue=queue), _DECK + len(skipped), evidence=False)
+    states = {each.id: repr(each) for each in [each for each in listed if each.id not in skipped][:_DECK]}
+    for relation in relations.by_id(mine.store, [id for id, state in states.items() if state not in made]):
+        made[states[relation.id]] = cards.of_relation(relation, schema)
+    deck = {state: made[state] for state in states.values() if state in made}
+    if mine.cards is made:  # Otherwise a fix has come in meanwhile.
+        mine.cards = deck
+    return list(deck.values())
 
 
 def _filters(store: Store, schema: Schema) -> tuple[Filter, bool]:
     # The choices are taken once a visit, as reading them after every verdict would slow the cards down.
     if "filter-text" not in st.session_state or "filter-choices" not in st.session_state:
-        names = [document.name for document in library.listed(store) if document.assertions]
+        names = sorted(document.name for document in library.some(store, limit=_CHOICES) if document.assertions)
         st.session_state["filter-choices"] = names, [each.name for each in concepts.search(store, limit=_CHOICES)]
     for name in ("document", "concept"):
         if asked := st.query_params.pop(name, None):
@@ -75,7 +87,7 @@ def _filters(store: Store, schema: Schema) -> tuple[Filter, bool]:
     columns = st.columns([3, 3, 3, 3, 1.5, 1.8], vertical_alignment="center")
     text = columns[0].text_input("Text", key="filter-text", placeholder="Part of a name", label_visibility="collapsed")
 
-    def pick(at: int, label: str, choices: Sequence[str], *, open_ended: bool = False) -> str | None:
+    def pick(at: int, label: str, choices: Sequence[str]) -> str | None:
         return columns[at].selectbox(
             label,
             list(dict.fromkeys(choices)),
@@ -83,10 +95,10 @@ def _filters(store: Store, schema: Schema) -> tuple[Filter, bool]:
             key=f"filter-{label.lower()}",
             placeholder=f"Any {label.lower()}",
             label_visibility="collapsed",
-            accept_new_options=open_ended,
+            accept_new_options=True,
         )
 
-    document, concept = pick(1, "Document", documents), pick(2, "Concept", names, open_ended=True)
+    document, concept = pick(1, "Document", documents), pick(2, "Concept", names)
     kind = pick(3, "Type", list(schema.relations))
     as_table = columns[4].toggle("Table")
     with columns[5]:
