@@ -1,8 +1,6 @@
-import io
-
 import streamlit as st
 
-from relkg.exchange.formats import FORMATS
+from relkg.ui import export as parts
 from relkg.ui import shell
 from relkg.ui.text import plural
 from relkg.workspace import export, relations
@@ -14,11 +12,8 @@ with shell.page() as store:
         shell.link("review", f"{plural(waiting, 'relation')} still in review")
     elif not ready:
         shell.link("documents", "Upload documents, or try the sample")
-    chosen = FORMATS[st.radio("Format", list(FORMATS), format_func=lambda name: FORMATS[name].label)]
-
-    def content() -> bytes:
-        out = io.BytesIO()
-        export.write(store, chosen.name, out)
-        return out.getvalue()
-
-    st.download_button("Download", content, f"edges{chosen.suffix}", chosen.mime, type="primary", disabled=not ready)
+    formats, contents = st.columns([1, 3], gap="large")
+    with formats:
+        chosen = parts.choose_format()
+    with contents, shell.explained():
+        parts.offer(store, chosen, parts.choose_selection(store))

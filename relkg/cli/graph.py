@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import click
 
-from relkg.cli.base import emit, json_option, relkg, say, show, store, workspace
+from relkg.cli.base import emit, json_option, relkg, show, workspace
 from relkg.cli.review import print_relations
 from relkg.domain.maturity import MATURITIES
-from relkg.exchange.formats import FORMATS
 
 
 @relkg.command()
@@ -18,21 +15,6 @@ from relkg.exchange.formats import FORMATS
 def relations(maturity: str | None, as_json: bool) -> None:
     """List the relations."""
     print_relations(workspace().relations(maturity), as_json)
-
-
-@relkg.command()
-@click.option(
-    "--format", "name", type=click.Choice(list(FORMATS), case_sensitive=False), help="Default: by the suffix."
-)
-@click.option("-o", "--output", default="-", metavar="PATH", help="Default: standard output.")
-def export(name: str | None, output: str) -> None:
-    """Write the validated edges, with their evidence."""
-    from relkg.workspace.relations import waiting
-
-    name = name or next((each.name for each in FORMATS.values() if each.suffix == Path(output).suffix.lower()), "jsonl")
-    opened = workspace()
-    written = opened.export(output, name)
-    say(f"Exported {written} edges; {waiting(store())} relations still wait in review.")
 
 
 @relkg.command()

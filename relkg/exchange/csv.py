@@ -8,11 +8,18 @@ from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
 from relkg.domain.relation import Relation
+from relkg.exchange import change
 from relkg.exchange.cells import COLUMNS, flat
 
 
 def write(relations: Iterable[Relation], out: BinaryIO) -> None:
     write_rows(COLUMNS, (flat(relation).values() for relation in relations), out)
+
+
+def write_changes(changes: Iterable[change.Change], out: BinaryIO) -> None:
+    header = (*change.COLUMNS, *COLUMNS)
+    rows = (each.fields() | (flat(each.relation) if each.relation else {}) for each in changes)
+    write_rows(header, (map(row.get, header) for row in rows), out)
 
 
 def write_rows(header: Sequence[str], rows: Iterable[Iterable[Any]], out: BinaryIO) -> None:

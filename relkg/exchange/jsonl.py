@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 from relkg.domain.relation import Relation
+from relkg.exchange.change import Change
 
 
 def line(value: Any) -> str:
@@ -17,3 +18,9 @@ def line(value: Any) -> str:
 
 def write(relations: Iterable[Relation], out: BinaryIO) -> None:
     out.writelines(f"{line(relation.to_dict())}\n".encode() for relation in relations)
+
+
+def write_changes(changes: Iterable[Change], out: BinaryIO) -> None:
+    for each in changes:
+        record = each.fields() | (each.relation.to_dict() if each.relation else {})
+        out.write(f"{line(record)}\n".encode())

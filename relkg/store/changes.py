@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from sqlalchemy import Connection, func, select
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection, Row, func, select
 
 from relkg.settings import now
 from relkg.store.sql import insert_all
@@ -35,3 +37,15 @@ def net(db: Connection, *, after: int = 0, since: str = "") -> dict[str, tuple[s
         first.setdefault(edge, change)
         latest[edge] = change, at
     return {edge: state for edge, state in latest.items() if state[0] == first[edge]}
+
+
+def latest(db: Connection, since: str, size: int = 1000) -> Iterator[Sequence[Row]]:
+    """Batches of (edge id, change, time): the last change of each edge that changed at or after `since`, in order.
+
+    Unlike `net`, it keeps an edge that came and went, which a reader may have copied in between.
+    """
+    log = edge_changes.c
+    last_of_each = select(func.max(log.id)).where(log.at >= since).group_by(log.edge_id)
+    query = select(log.edge_id, log.change, log.at).where(log.id.in_(last_of_each)).order_by(log.id)
+    with db.execute(query.execution_options(yield_per=size)) as rows:
+        yield from rows.partitions()

@@ -1,36 +1,153 @@
-"""Writing relations to a file."""
+"""Choosing relations, and writing them to a file."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import BinaryIO
 
+from sqlalchemy import ColumnElement
+
 from relkg.domain.relation import Relation
 from relkg.errors import RelkgError
-from relkg.exchange.formats import known_format
+from relkg.exchange.change import Change
+from relkg.exchange.formats import Format, format_for
+from relkg.store import changes, tables, views
 from relkg.store.views import Filter
-from relkg.workspace import relations
-from relkg.workspace.session import Store
+from relkg.workspace import concepts, library, relations
+from relkg.workspace.session import Store, Tx
 
 VALIDATED = Filter(maturities=("VALIDATED",))
 
 
-def write(store: Store, format_name: str, out: BinaryIO, where: Filter = VALIDATED) -> int:
-    """Gives the number of relations written."""
-    written = 0
+@dataclass(frozen=True)
+class _Filter(Filter):
+    min_sources: int = 0
+    ids: tuple[str, ...] = ()
 
-    def counted() -> Iterator[Relation]:
-        nonlocal written
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        yield from super().conditions()
+        if self.min_sources:
+            yield tables.relations.c.independent_sources >= self.min_sources
+        if self.ids:
+            yield tables.relations.c.id.in_(self.ids)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What to export, in the user's words. What is left empty does not narrow it."""
+
+    types: Sequence[str] = ()
+    concept: str | None = None
+    concept_types: Sequence[str] = ()
+    documents: Sequence[str] = ()
+    min_sources: int = 0
+    all: bool = False
+    """Every relation, whatever its maturity."""
+    since: str | date | None = None
+    """Only the edges added and removed from then on."""
+
+
+def to_file(store: Store, path: str | Path, format_name: str | None, selection: Selection) -> Counter[str]:
+    chosen = format_for(path, format_name)
+    with replacing(store, path) as out:
+        return write(store, chosen, out, selection)
+
+
+def write(store: Store, chosen: Format, out: BinaryIO, selection: Selection) -> Counter[str]:
+    """Gives how many were "added" and "removed". Without `since`, all count as added."""
+    counts = Counter[str]()
+
+    def counted_relations() -> Iterator[Relation]:
         for relation in relations.stream(store, where):
-            written += 1
+            counts["added"] += 1
             yield relation
 
-    known_format(format_name).write(counted(), out)
-    return written
+    def counted_changes(since: str) -> Iterator[Change]:
+        with store.read() as tx:
+            for change in _changes(tx, where, since):
+                counts[change.change] += 1
+                yield change
+
+    with store.read() as tx:
+        where = _filter(tx, selection)
+    if selection.since is None:
+        chosen.write(counted_relations(), out)
+    else:
+        chosen.write_changes(counted_changes(_instant(selection.since)), out)
+    return counts
+
+
+def preview(store: Store, selection: Selection, size: int) -> tuple[Counter[str], Sequence[Relation | Change]]:
+    """The counts that `write` would give, and what it would write first."""
+    with store.read() as tx:
+        where = _filter(tx, selection)
+        if selection.since is None:
+            return Counter(added=views.count(tx.db, where)), relations.detailed(tx, views.after(tx.db, where, "", size))
+        counts, first = Counter[str](), list[tuple[str, str, str]]()
+        for batch in _logged(tx, where, _instant(selection.since)):
+            counts.update(change for _, change, _ in batch)
+            first += batch[: size - len(first)]
+        return counts, _described(tx, first)
+
+
+def _filter(tx: Tx, selection: Selection) -> _Filter:
+    if selection.all and selection.since is not None:
+        raise RelkgError("Changes are logged only for validated edges; ask for all relations or for a date, not both.")
+    return _Filter(
+        maturities=() if selection.all else VALIDATED.maturities,
+        types=tuple(map(tx.schema.known, _several(selection.types))),
+        concept=concepts.find(tx, selection.concept)["key"] if selection.concept else None,
+        concept_types=tuple(_concept_type(tx, name) for name in _several(selection.concept_types)),
+        documents=tuple(library.find(tx, name)["name"] for name in _several(selection.documents)),
+        min_sources=selection.min_sources,
+    )
+
+
+def _several(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _concept_type(tx: Tx, typed: str) -> str:
+    for name in tx.schema.concepts:
+        if name.casefold() == typed.strip().casefold():
+            return name
+    raise RelkgError(f"There is no concept type '{typed}'; choose from {', '.join(tx.schema.concepts)}.")
+
+
+def _instant(since: str | date) -> str:
+    """As the log writes times. One without a zone is in UTC."""
+    try:
+        moment = datetime.fromisoformat(str(since).strip())
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        raise RelkgError(f"'{since}' is not a date; write it as 2026-03-31 or 2026-03-31T14:00:00Z.") from None
+    return f"{moment.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
+
+
+def _logged(tx: Tx, where: _Filter, since: str) -> Iterator[list[tuple[str, str, str]]]:
+    """No filter holds back a removal: what the edge matched by may be the very thing that is gone."""
+    for batch in changes.latest(tx.db, since):
+        among = replace(where, ids=tuple(edge for edge, _, _ in batch))
+        wanted = {row["id"] for row in views.after(tx.db, among, "", len(batch))}
+        yield [(edge, change, at) for edge, change, at in batch if change == "removed" or edge in wanted]
+
+
+def _described(tx: Tx, logged: Sequence[tuple[str, str, str]]) -> list[Change]:
+    rows = views.by_id(tx.db, [edge for edge, _, _ in logged])
+    found = {relation.id: relation for relation in relations.detailed(tx, list(rows.values()))}
+    return [Change(edge, change, at, found.get(edge)) for edge, change, at in logged]
+
+
+def _changes(tx: Tx, where: _Filter, since: str) -> Iterator[Change]:
+    for batch in _logged(tx, where, since):
+        yield from _described(tx, batch)
 
 
 @contextmanager

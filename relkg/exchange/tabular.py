@@ -1,0 +1,54 @@
+"""Relations as rows of several tables, for the formats that hold more than one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from relkg.domain.relation import Relation
+from relkg.exchange import cells
+from relkg.exchange.change import Change
+from relkg.exchange.nodes import Seen, scratch
+
+Tables = dict[str, dict[str, type]]
+"""By table, its columns and their types."""
+Row = tuple[str, Iterable[Any]]
+"""A table's name, and the values."""
+
+_QUOTE: dict[str, type] = {
+    "document": str, "page": int, "heading": str, "start": int, "end": int, "type_confidence": float,
+    "predicate_raw": str, "context_hint": str, "is_negated": bool, "is_hedged": bool, "is_conditional": bool,
+    "verified": bool, "engine": str, "model": str,
+}  # fmt: skip
+_NOW = ("subject", "relation_type", "object", "maturity")
+TABLES: Tables = {
+    "edges": {name: cells.FACTS.get(name, str) for name in cells.COLUMNS},
+    "evidence": {"edge_id": str, "id": str, "stance": str, "quote": str, **_QUOTE},
+    "concepts": {"id": str, "name": str, "type": str},
+}
+CHANGE_TABLES: Tables = {"changes": dict.fromkeys(("change", "changed_at", "id", *_NOW), str), **TABLES}
+
+
+def rows(relations: Iterable[Relation]) -> Iterator[Row]:
+    with scratch() as db:
+        seen = Seen(db)
+        for relation in relations:
+            yield from _rows_of(relation, seen)
+
+
+def change_rows(changes: Iterable[Change]) -> Iterator[Row]:
+    """Only the edges that were added reach the other tables."""
+    with scratch() as db:
+        seen = Seen(db)
+        for each in changes:
+            yield "changes", (*each.fields().values(), *(getattr(each.relation, name, None) for name in _NOW))
+            if each.added:
+                yield from _rows_of(each.added, seen)
+
+
+def _rows_of(relation: Relation, seen: Seen) -> Iterator[Row]:
+    yield "edges", cells.flat(relation).values()
+    for stance, item in cells.stances(relation):
+        yield "evidence", (relation.id, item.id, stance, item.evidence, *(getattr(item, name) for name in _QUOTE))
+    for node in seen.new_ends(relation):
+        yield "concepts", node
