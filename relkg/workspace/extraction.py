@@ -30,10 +30,13 @@ def read(store: Store, document: str, job: str) -> None:
             return
         documents.change(tx.db, document, status="running")
         version, config = documents.text_version(tx.db, document), tx.config
-        if version == row["sha256"]:
+        stored = documents.text(tx.db, document) if version == row["sha256"] and row["unread_pages"] else None
+        if version == row["sha256"] and not stored:
             return
         data = documents.file(tx.db, document, row["sha256"]) or b""
     text = read_in_isolation(row["name"], data)
+    if stored and (text.text == stored.text or not set(text.unread_pages) < set(stored.unread_pages)):
+        return  # The same bytes replace their text only if that gains pages and loses none.
     if version:
         # An engine that cannot read the new text must say so while the earlier version is still here.
         Pipeline(text, config, EngineOptions.model_validate_json(row["options"]))

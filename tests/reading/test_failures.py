@@ -48,7 +48,8 @@ def test_unsupported():
     fails("notes", b"Orbit runs.", "without an extension")
 
 
-def test_nothing_to_read(make_pdf):
+def test_nothing_to_read(make_pdf, monkeypatch):
+    monkeypatch.setenv("RELKG_OCR", "off")
     fails("a.pdf", make_pdf("scan", "scan"), "Pages 1–2 .*OCR")
     fails("a.md", b"```\ncode\n```", "no prose")
 

@@ -86,12 +86,13 @@ def test_a_fact_on_page_300(read, make_pdf):
     assert document.page_at(document.text.index("Orbit")) == 300
 
 
-def test_half_scanned(read, make_pdf):
+def test_half_scanned(read, make_pdf, monkeypatch):
+    monkeypatch.setenv("RELKG_OCR", "off")
     document, _ = read("a.pdf", make_pdf("scan", "scan", column(["Orbit runs."]), [], "scan"))
     assert document.unread_pages == (1, 2, 5)
     note = unread_pages_note(document.unread_pages)
     assert "1–2 and 5" in note
-    assert "ocrmypdf --skip-text" in note
+    assert "switch on OCR" in note
 
 
 def test_threads(make_pdf):

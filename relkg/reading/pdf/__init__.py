@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import threading
+import time
+from dataclasses import replace
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from relkg.reading import scans
 from relkg.reading.blocks import Draft
 from relkg.reading.formats import damaged, password_protected
 from relkg.reading.limits import check_pages
 from relkg.reading.metadata import date_line, parse_date
+from relkg.reading.pdf import ocr
+from relkg.reading.pdf.boxes import pages_of
 from relkg.reading.pdf.flow import make_blocks
 from relkg.reading.pdf.layout import in_reading_order, strip_furniture
-from relkg.reading.pdf.lines import Page, read_page
+from relkg.reading.pdf.lines import PDFIUM_LOCK, Page, read_page
 
-# pdfium is not thread-safe, so every object of it is opened and closed under this lock.
-_LOCK = threading.Lock()
 _STAMP = 120
 """A scanned page may carry this many characters of real text, such as a stamp."""
 
@@ -24,19 +26,41 @@ _STAMP = 120
 def read(data: bytes) -> Draft:
     if b"%%EOF" not in data.rstrip(b"\0")[-65536:]:
         raise damaged(".pdf")
-    with _LOCK:
-        pages, title, created = _load(data)
-    printed = date_line(line.text for page in pages[:1] for line in page.lines)
-    strip_furniture(pages)
+    deadline = time.monotonic() + scans.OCR_SECONDS
+    with PDFIUM_LOCK:
+        drawn, title, created = _load(data)
+    pages = _stripped(drawn)
     unread = tuple(page.number for page in pages if _is_scan(page))
+    if unread and scans.ocr_is_on():
+        recognised = _recognised(data, drawn, unread, deadline)
+        drawn = [recognised.get(page.number, page) for page in drawn]
+        pages = _stripped(drawn)
+        unread = tuple(number for number in unread if number not in recognised or not pages[number - 1].lines)
+    printed = date_line(line.text for page in drawn[:1] for line in page.lines)
     for page in pages:
         page.lines = in_reading_order(page.lines)
     date = printed or parse_date(created.removeprefix("D:")[:8]) or parse_date(created)
     return Draft(make_blocks(pages), title, file_date=date, unread_pages=unread)
 
 
+def _stripped(pages: list[Page]) -> list[Page]:
+    copies = [replace(page) for page in pages]
+    strip_furniture(copies)
+    return copies
+
+
+def _recognised(data: bytes, pages: list[Page], numbers: tuple[int, ...], deadline: float) -> dict[int, Page]:
+    """Those of the pages on which OCR finds more than the stamp or header that they have as real text."""
+    found = pages_of(ocr.recognise(data, numbers, deadline), [line for page in pages for line in page.lines])
+    return {page.number: page for page in found if _length(page) > 1.2 * _length(pages[page.number - 1])}
+
+
+def _length(page: Page) -> int:
+    return sum(len(line.text) for line in page.lines)
+
+
 def _is_scan(page: Page) -> bool:
-    length = sum(len(line.text) for line in page.lines)
+    length = _length(page)
     return (page.picture_share > 0.02 and not length) or (page.picture_share > 0.8 and length < _STAMP)
 
 

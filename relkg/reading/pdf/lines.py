@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ import pypdfium2.raw as pdfium
 from relkg.reading.blocks import clean
 from relkg.reading.lists import is_marker
 
+# pdfium is not thread-safe, so every object of it is opened and closed under this lock.
+PDFIUM_LOCK = threading.Lock()
 # pdfium writes a line-end hyphen as one of these two characters, and no line break after it.
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _MAY_BE_NOTE_MARK = re.compile(r"\d[\d,]*(?<!,)|[*∗†‡+]+")
