@@ -1,11 +1,16 @@
 """Keeps every test away from the user's own data, and gives it a workspace."""
 
 import os
+from pathlib import Path
 from unittest import mock
 
 import pytest
 
+from relkg.store.database import Database
 from relkg.workspace.session import Store
+from tests.postgres import Server
+
+_ON_BOTH_DATABASES = ("store/", "workspace/", "jobs/", "asking/test_retractions.py", "llm/test_reflexion.py")
 
 
 @pytest.fixture(autouse=True)
@@ -22,10 +27,43 @@ def scratch_environment(tmp_path_factory):
         yield
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "databases(*names): run only on these, of sqlite and postgres")
+
+
+def pytest_generate_tests(metafunc):
+    if "location" not in metafunc.fixturenames:
+        return
+    if chosen := metafunc.definition.get_closest_marker("databases"):
+        metafunc.parametrize("location", chosen.args, indirect=True)
+    elif metafunc.definition.path.relative_to(Path(__file__).parent).as_posix().startswith(_ON_BOTH_DATABASES):
+        metafunc.parametrize("location", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not os.environ.get("RELKG_TEST_POSTGRES"):
+        pytest.skip("set RELKG_TEST_POSTGRES to the URL of a PostgreSQL server on which tests may create databases")
+    return Server(os.environ["RELKG_TEST_POSTGRES"])
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres):
+    """An empty workspace. Copying it is faster than migrating."""
+    with postgres.database() as template:
+        Database(template).close()
+        yield template
+
+
 @pytest.fixture
-def location(scratch_environment):
+def location(request, scratch_environment):
     """Where the test's database is. RELKG_DB says the same."""
-    return os.environ["RELKG_DB"]
+    if getattr(request, "param", "sqlite") == "sqlite":
+        yield os.environ["RELKG_DB"]
+        return
+    with request.getfixturevalue("postgres").database(request.getfixturevalue("postgres_template")) as made:
+        os.environ["RELKG_DB"] = made
+        yield made
 
 
 @pytest.fixture

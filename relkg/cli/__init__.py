@@ -6,7 +6,7 @@ import io
 import os
 import sys
 
-from relkg.cli import asking, documents, extracting, graph, review, running, settings, training  # noqa: F401 (they add their commands)
+from relkg.cli import asking, documents, export, extracting, graph, review, running, settings, storage, training  # noqa: F401 (they add their commands)
 from relkg.cli.base import relkg, say
 from relkg.errors import RelkgError
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import signal
 import sys
 import threading
+import time
+import traceback
 
 import click
 
 from relkg.cli.base import relkg, say, store
+from relkg.errors import RelkgError
 
 
 @relkg.command()
@@ -28,25 +30,55 @@ def serve(port: int | None, host: str, no_browser: bool) -> None:
 @click.option("--until-input-closes", is_flag=True, hidden=True)
 def worker(until_input_closes: bool) -> None:
     """Run one more worker, here or on another machine."""
+    starter = _pipe_to_starter() if until_input_closes else None
+    code = 1
+    try:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if starter is not None:
+            threading.Thread(target=_end_with_input, daemon=True).start()
+        _work(announce=starter is None)
+    except KeyboardInterrupt:
+        code = 0
+    except Exception as error:
+        fault = (
+            f"The worker stopped on a fault ({type(error).__name__}); set RELKG_DEBUG=1 to see where, and report it."
+        )
+        sentence = str(error) if isinstance(error, RelkgError) else fault
+        if os.environ.get("RELKG_DEBUG"):
+            traceback.print_exc()
+        if starter is None:
+            say(sentence)
+        else:
+            os.write(starter, sentence.encode(errors="replace"))
+    finally:
+        os._exit(code)  # Do not wait for running jobs: they are durable, and the next worker goes on with them.
+
+
+def _work(*, announce: bool) -> None:
     from relkg.workspace import library, parallel
 
-    def end_with_input() -> None:
-        while os.read(sys.stdin.fileno(), 1):
-            pass
-        signal.raise_signal(signal.SIGTERM)
-
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     opened = store()
     parallel.warm_up(library.embedded_workload(opened))
-    with contextlib.suppress(KeyboardInterrupt):
-        if until_input_closes:
-            threading.Thread(target=end_with_input, daemon=True).start()
-        else:
-            say(f"Working for {opened.database.label}. Stop with Ctrl+C.")
-        from relkg.jobs.worker import run
+    if announce:
+        say(f"Working for {opened.database.label}. Stop with Ctrl+C.")
+    from relkg.jobs.worker import run
 
-        run(opened)
-    os._exit(0)  # Do not wait for running jobs: they are durable, and the next worker goes on with them.
+    run(opened)
+
+
+def _pipe_to_starter() -> int:
+    """Standard output, kept for the sentence with which the worker gives up. What libraries print is dropped."""
+    pipe = os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return pipe
+
+
+def _end_with_input() -> None:
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    signal.raise_signal(signal.SIGTERM)
+    time.sleep(2)
+    os._exit(0)  # The main thread hears no signal while it waits for a lock.
 
 
 @relkg.command("fetch-model")

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, column, inspect, select, table, update
-from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
-from relkg.errors import RelkgError, StorageError
-from relkg.store import dialects, tables
+from relkg.errors import RelkgError
+from relkg.store import dialects, faults, tables
 
 HEAD = "0001"
 """The newest migration. Knowing it spares every start the import of Alembic."""
@@ -23,9 +21,9 @@ class Database:
     def __init__(self, location: str) -> None:
         self.url = dialects.url_of(location)
         self.is_file = dialects.is_file(self.url)
-        self.label = str(self.url.database) if self.is_file else self.url.set(query={}).render_as_string()
+        self.label = faults.label(self.url)
         """Safe to show: it has no password."""
-        with self._explained():
+        with faults.explained(self.url):
             self._engine = dialects.connect(self.url)
             with self._engine.connect() as connection:
                 version = self._version(connection)
@@ -39,13 +37,13 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.connect() as connection:
+        with faults.explained(self.url), self._engine.connect() as connection:
             yield connection.execution_options(**dialects.snapshot_options(self.url))
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, during which no other writer runs."""
-        with self._explained(), self._engine.begin() as connection:
+        with faults.explained(self.url), self._engine.begin() as connection:
             connection.execute(update(tables.state).values(revision=tables.state.c.revision + 1))
             yield connection
 
@@ -74,29 +72,3 @@ class Database:
             dialects.lock_for_migration(connection)
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (IntegrityError, ProgrammingError):
-            raise  # Our own fault, which no advice to the user would mend.
-        except (
-            DatabaseError,
-            sqlite3.DatabaseError,
-            PermissionError,
-            FileExistsError,
-            NotADirectoryError,
-        ) as error:
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
-            raise StorageError(f"The database {self.label} cannot be used ({cause}); {_remedy(cause)}.") from error
-
-
-def _remedy(cause: str) -> str:
-    if any(word in cause for word in ("full", "I/O", "space")):
-        return "free some disk space and try again"
-    if "not a database" in cause:
-        return "choose a new or a relkg database"
-    if "locked" in cause:
-        return "wait for the other writer and try again"
-    return "check RELKG_DB or --db, and that you may write there"

@@ -13,6 +13,7 @@ from relkg.domain.relation import Relation
 from relkg.exchange import cells
 from relkg.exchange.lines import AssertionRecord, read_records
 from relkg.settings import default_database, default_reviewer
+from relkg.store import copying
 from relkg.store.views import Filter
 from relkg.workspace import (
     asking,
@@ -122,10 +123,29 @@ class Workspace:
         """Take back the last decision that still stands."""
         review.undo(self._store, review.Author(self._reviewer))
 
-    def export(self, path: str | Path, format: str = "jsonl") -> int:
-        """Write the validated edges. Gives their number."""
-        with export.replacing(self._store, path) as out:
-            return export.write(self._store, format, out)
+    def export(
+        self,
+        path: str | Path,
+        format: str | None = None,
+        *,
+        types: Sequence[str] = (),
+        concept: str | None = None,
+        concept_types: Sequence[str] = (),
+        documents: Sequence[str] = (),
+        min_sources: int = 0,
+        all: bool = False,
+        since: str | None = None,
+    ) -> int:
+        """Write the validated edges, `all` relations, or the edges added and removed `since` a date.
+
+        Gives their number. Without a format, the path's suffix chooses one.
+        """
+        selection = export.Selection(types, concept, concept_types, documents, min_sources, all, since)
+        return export.to_file(self._store, path, format, selection).total()
+
+    def backup(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Save one moment of the workspace as a SQLite file. Others may go on working."""
+        copying.backup(self._store.database, path, overwrite=overwrite)
 
     def consolidate(self, *, dry_run: bool = False, edges: bool = True) -> dict[str, int]:
         """Rebuild relations and edges from the assertions and decisions. Gives the counts by maturity."""
