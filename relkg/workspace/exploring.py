@@ -163,7 +163,7 @@ def _readable(rows: Sequence[Row], view: View) -> list[Row]:
             key = groups[key]
         return key
 
-    kept, spare = [], []
+    kept, spare = list[Row](), list[Row]()
     for row in sorted(rows, key=lambda row: (asked.isdisjoint(row[1:3]), -row[3], row[0])):
         one, other = group(row[1]), group(row[2])
         (kept if one != other or row[0] in view.path or not asked.isdisjoint(row[1:3]) else spare).append(row)

@@ -30,11 +30,16 @@ def press(page, *keys):
     saved(page)
 
 
-def drawn_edges(page):
-    """The edges in the graph's frame, by id."""
+def canvas(page):
+    """The graph's frame, once it has drawn something."""
     frame = page.locator("iframe").first.element_handle().content_frame()
     frame.wait_for_function("document.body?.dataset.drawn > 0")
-    return {edge["id"]: edge for edge in frame.evaluate("network.body.data.edges.get()")}
+    return frame
+
+
+def drawn_edges(page):
+    """The edges in the graph's frame, by id."""
+    return {edge["id"]: edge for edge in canvas(page).evaluate("network.body.data.edges.get()")}
 
 
 def download(page, label="Download"):

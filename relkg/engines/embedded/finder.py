@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -26,7 +26,7 @@ from relkg.engines.embedded.words import Word, index_glossary, split
 from relkg.engines.protocol import Brief
 
 if TYPE_CHECKING:
-    from spacy.tokens import Token
+    from spacy.tokens import Doc, Token
 
 
 # In these the class is one noun, whatever list the parser has hung on it.
@@ -40,23 +40,31 @@ class Finder:
         self._glossary = index_glossary(tuple(brief.glossary))
         self._glossary_only = brief.glossary_only
 
-    def candidates(self, passage: Passage) -> Iterator[tuple[Unit, Candidate]]:
-        """A passage is one batch for the parser, so no other passage can sway the result."""
+    def read(self, passage: Passage) -> Iterator[tuple[Unit, Doc, list[Candidate]]]:
+        """Each unit's parse, and what the constructions find in it.
+
+        A passage is one batch for the parser, so no other passage can sway the result.
+        """
         units = (unit for at in range(passage.first, passage.stop) for unit in units_of(self._document, at))
         worded = [(unit, words) for unit in units if self._may_relate(words := self._words(unit.pieces))]
         for (unit, _), tree in zip(worded, parse([words for _, words in worded]), strict=True):
-            links = find_links(repaired(tree, self._cues), self._cues)
-            found = [candidate for link in links for candidate in self._pairs(link, unit)]
-            for candidate in found or plain_sentence(tree, self._cues):
-                if self._counts(candidate, unit):
-                    yield unit, Candidate(candidate.link, *map(self._placed, (candidate.subject, candidate.object)))
+            mended = repaired(tree, self._cues)
+            found = [candidate for link in find_links(mended, self._cues) for candidate in self._pairs(link, unit)]
+            yield unit, mended, self._kept(found or plain_sentence(tree, self._cues), unit)
+
+    def candidates_of(self, link: Link, unit: Unit) -> list[Candidate]:
+        return self._kept(self._pairs(link, unit), unit)
+
+    def _kept(self, found: Iterable[Candidate], unit: Unit) -> list[Candidate]:
+        return [
+            Candidate(each.link, placed(each.subject, self._usage), placed(each.object, self._usage))
+            for each in found
+            if self._counts(each, unit)
+        ]
 
     @cached_property
     def _usage(self) -> Usage:
         return Usage(self._document)
-
-    def _placed(self, mention: Mention) -> Mention:
-        return placed(mention, self._usage)
 
     def _words(self, pieces: tuple[Span, ...]) -> list[Word]:
         if isinstance(pieces, Row):
@@ -99,12 +107,12 @@ class Finder:
 
     def _meant(self, noun: Token, link: Link, unit: Unit) -> list[Mention]:
         """What an end stands for. A class stays a class, but "uses a tool called Zeta" is about Zeta."""
-        found = self._named(noun, unit)
+        found = self.named(noun, unit)
         if link.senses[0].type == "SUBTYPE_OF" or link.construction in ONE_CLASS:
             return found
         return proper_names(noun) or ([] if any(end.shape != "weak" for end in found) else instances(noun)) or found
 
-    def _named(self, noun: Token, unit: Unit) -> list[Mention]:
+    def named(self, noun: Token, unit: Unit) -> list[Mention]:
         if not refers_back(noun):
             return mentions_at(noun)
         antecedent = None if is_noun(noun) else earlier_subject(noun)

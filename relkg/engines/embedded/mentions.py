@@ -35,7 +35,7 @@ class Mention:
     name: str
     head: Token
     shape: str
-    """How the name is built, which tells how likely it is a concept: a key of `[names]` in odds.toml."""
+    """How the name is built, which tells how likely it is a concept. See `_shape`."""
     term: Term | None = None
     standing: Standing = field(default_factory=Standing)
     """How the document treats the name. The finder fills it in."""

@@ -10,12 +10,12 @@ import numpy as np
 from relkg.domain.names import fold, name_key
 from relkg.domain.schema import Schema
 from relkg.domain.text import Passage
-from relkg.engines.embedded.candidates import Candidate
+from relkg.engines.embedded.candidates import Candidate, Link
 from relkg.engines.embedded.cues import Sense, compile_cues
+from relkg.engines.embedded.finder import Finder
 from relkg.engines.embedded.parsing import written
 from relkg.engines.embedded.scoring.model import Paths
 from relkg.engines.embedded.scoring.paths import MINED, Path, Tree
-from relkg.engines.embedded.scoring.reading import Finder
 from relkg.engines.embedded.stance import Stance, stance_of
 from relkg.engines.embedded.units import Unit
 from relkg.engines.protocol import Brief
@@ -147,5 +147,5 @@ class Reader:
         cues = compile_cues(self._schema)
         return [
             Reading(unit, Tree(doc, cues), found, self._finder, self._schema)
-            for unit, doc, found in self._finder.readings(passage)
+            for unit, doc, found in self._finder.read(passage)
         ]
