@@ -21,7 +21,7 @@ TERM_QUALITY = 1.5
 
 
 def _vector(token: Token) -> Array:
-    vector = token.vocab.get_vector(word_of(token).text.rpartition(" ")[2].lower())
+    vector = np.asarray(token.vocab.get_vector(word_of(token).text.rpartition(" ")[2].lower()))
     return vector / (np.sqrt(vector @ vector) or 1)
 
 
