@@ -16,6 +16,7 @@ from relkg.errors import RelkgError
 
 if TYPE_CHECKING:
     from relkg.domain.relation import Relation
+    from relkg.domain.schema import Schema
     from relkg.exchange.change import Change
 
 
@@ -29,9 +30,11 @@ class Format:
     purpose: str
     removals: bool = False
     binary: bool = False
+    worded: bool = False
+    """It words each type for people, so its `write` takes the schema too."""
 
-    def write(self, relations: Iterable[Relation], out: BinaryIO) -> None:
-        import_module(f"relkg.exchange.{self.name}").write(relations, out)
+    def write(self, relations: Iterable[Relation], out: BinaryIO, schema: Schema) -> None:
+        import_module(f"relkg.exchange.{self.name}").write(relations, out, *([schema] if self.worded else []))
 
     def write_changes(self, changes: Iterable[Change], out: BinaryIO) -> None:
         self.require_removals()
@@ -64,7 +67,7 @@ FORMATS = {
         Format("graphml", "GraphML", (".graphml",), "application/xml", "For networkx and graph editors."),
         Format("turtle", "RDF Turtle", (".ttl",), "text/turtle", "Triples, with their provenance."),
         Format("cypher", "Cypher", (".cypher", ".cql"), "text/plain", "For Neo4j. Safe to run twice.", removals=True),
-        Format("html", "HTML graph", (".html", ".htm"), "text/html", "One page that opens offline."),
+        Format("html", "HTML graph", (".html", ".htm"), "text/html", "One page that opens offline.", worded=True),
         Format("lightrag", "LightRAG", (".lightrag.json",), "application/json", "For its insert_custom_kg."),
     )
 }

@@ -8,12 +8,11 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from relkg.domain.relation import Evidence, Relation
-from relkg.domain.schema import Schema, load_schema
+from relkg.domain.schema import Schema
 from relkg.exchange import network
 
 
-def write(relations: Iterable[Relation], out: BinaryIO) -> None:
-    schema = load_schema()
+def write(relations: Iterable[Relation], out: BinaryIO, schema: Schema) -> None:
     out.write(network.page(standalone=True).encode())
     remaining = iter(relations)
     while batch := [_record(relation, schema) for relation in islice(remaining, 500)]:

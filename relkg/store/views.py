@@ -41,6 +41,8 @@ class Filter:
     """The key of that end."""
     text: str = ""
     """Part of a name of either end."""
+    min_sources: int = 0
+    ids: tuple[str, ...] = ()
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
         ends = (relations.c.subject_key, relations.c.object_key)
@@ -50,6 +52,10 @@ class Filter:
             yield relations.c.maturity.in_(self.maturities)
         if self.types:
             yield relations.c.relation_type.in_(self.types)
+        if self.min_sources:
+            yield relations.c.independent_sources >= self.min_sources
+        if self.ids:
+            yield relations.c.id.in_(self.ids)
         if self.documents:
             yield or_(*(relations.c.documents.contains(document_id(name)) for name in self.documents))
         if self.concept:

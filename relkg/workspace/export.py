@@ -12,31 +12,16 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlalchemy import ColumnElement
-
 from relkg.domain.relation import Relation
 from relkg.errors import RelkgError
 from relkg.exchange.change import Change
 from relkg.exchange.formats import Format, format_for
-from relkg.store import changes, tables, views
+from relkg.store import changes, views
 from relkg.store.views import Filter
 from relkg.workspace import concepts, library, relations
 from relkg.workspace.session import Store, Tx
 
 VALIDATED = Filter(maturities=("VALIDATED",))
-
-
-@dataclass(frozen=True)
-class _Filter(Filter):
-    min_sources: int = 0
-    ids: tuple[str, ...] = ()
-
-    def conditions(self) -> Iterator[ColumnElement[bool]]:
-        yield from super().conditions()
-        if self.min_sources:
-            yield tables.relations.c.independent_sources >= self.min_sources
-        if self.ids:
-            yield tables.relations.c.id.in_(self.ids)
 
 
 @dataclass(frozen=True)
@@ -76,9 +61,9 @@ def write(store: Store, chosen: Format, out: BinaryIO, selection: Selection) -> 
                 yield change
 
     with store.read() as tx:
-        where = _filter(tx, selection)
+        where, schema = _filter(tx, selection), tx.schema
     if selection.since is None:
-        chosen.write(counted_relations(), out)
+        chosen.write(counted_relations(), out, schema)
     else:
         chosen.write_changes(counted_changes(_instant(selection.since)), out)
     return counts
@@ -97,10 +82,10 @@ def preview(store: Store, selection: Selection, size: int) -> tuple[Counter[str]
         return counts, _described(tx, first)
 
 
-def _filter(tx: Tx, selection: Selection) -> _Filter:
+def _filter(tx: Tx, selection: Selection) -> Filter:
     if selection.all and selection.since is not None:
         raise RelkgError("Changes are logged only for validated edges; ask for all relations or for a date, not both.")
-    return _Filter(
+    return Filter(
         maturities=() if selection.all else VALIDATED.maturities,
         types=tuple(map(tx.schema.known, _several(selection.types))),
         concept=concepts.find(tx, selection.concept)["key"] if selection.concept else None,
@@ -131,7 +116,7 @@ def _instant(since: str | date) -> str:
     return f"{moment.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
 
 
-def _logged(tx: Tx, where: _Filter, since: str) -> Iterator[list[tuple[str, str, str]]]:
+def _logged(tx: Tx, where: Filter, since: str) -> Iterator[list[tuple[str, str, str]]]:
     """No filter holds back a removal: what the edge matched by may be the very thing that is gone."""
     for batch in changes.latest(tx.db, since):
         among = replace(where, ids=tuple(edge for edge, _, _ in batch))
@@ -145,7 +130,7 @@ def _described(tx: Tx, logged: Sequence[tuple[str, str, str]]) -> list[Change]:
     return [Change(edge, change, at, found.get(edge)) for edge, change, at in logged]
 
 
-def _changes(tx: Tx, where: _Filter, since: str) -> Iterator[Change]:
+def _changes(tx: Tx, where: Filter, since: str) -> Iterator[Change]:
     for batch in _logged(tx, where, since):
         yield from _described(tx, batch)
 
