@@ -2,6 +2,7 @@
 
 LightRAG keeps one undirected edge between two entities, the last one given. So all relations of a pair of concepts
 become one relationship, whose description states each with its direction, and one chunk with their quotes.
+It stores the graph as XML, and refuses names, descriptions and paths that XML cannot hold.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from relkg.domain.relation import Relation
 from relkg.exchange import cells
 from relkg.exchange.jsonl import line
 from relkg.exchange.nodes import Node, edge_type, ends, is_fact, scratch
+from relkg.exchange.xml_text import legal
 
 _TABLES = """
 CREATE TABLE entities (id TEXT PRIMARY KEY, name TEXT, essence TEXT UNIQUE, record TEXT);
@@ -66,14 +68,15 @@ def _entity(db: sqlite3.Connection, node: Node, chunk: str, documents: list[str]
     """Its name in LightRAG. The id is added to one that LightRAG would refuse, or would confuse with another."""
     if known := db.execute("SELECT name FROM entities WHERE id = ?", (node.id,)).fetchone():
         return str(known[0])
-    name, essence = node.name, _DROPPED.sub("", unicodedata.normalize("NFKC", html.unescape(node.name)))
+    name = legal(node.name)
+    essence = _DROPPED.sub("", unicodedata.normalize("NFKC", html.unescape(name)))
     taken = db.execute("SELECT 1 FROM entities WHERE essence = ?", (essence,)).fetchone()
     if taken or re.fullmatch(r"[\d.]*", essence):
         name, essence = f"{name} ({node.id})", node.id
     record = {
         "entity_name": name,
         "entity_type": node.type,
-        "description": f"{node.name} ({node.type})",
+        "description": legal(f"{node.name} ({node.type})"),
         "source_id": chunk,
         "file_path": _file_path(documents),
         "id": node.id,
@@ -89,7 +92,7 @@ def _sentence(relation: Relation) -> str:
     notes += [f"confidence: {relation.confidence_p50:.2f}"]
     notes += [f"reviewer: {relation.decided_by}"] if relation.decided_by else []
     warning = "" if is_fact(relation) else f"Not an established fact ({relation.maturity}): "
-    return f"{warning}{claim} [{'; '.join(notes)}]"
+    return legal(f"{warning}{claim} [{'; '.join(notes)}]")
 
 
 def _pairs(db: sqlite3.Connection) -> Iterator[tuple[str, list[dict[str, Any]]]]:
@@ -98,7 +101,7 @@ def _pairs(db: sqlite3.Connection) -> Iterator[tuple[str, list[dict[str, Any]]]]
 
 
 def _file_path(documents: Iterable[str]) -> str:
-    return next(iter(documents), "relkg")
+    return legal(next(iter(documents), "relkg"))
 
 
 def _chunk(pair: str, parts: list[dict[str, Any]]) -> dict[str, Any]:

@@ -73,7 +73,7 @@ TABULAR = pytest.mark.parametrize(("name", "read"), [("xlsx", sheets), ("sqlite"
         ("xlsx", lambda path: [row["name"] for row in sheets(path)["concepts"]], IN_XML),
         ("sqlite", lambda path: [row["name"] for row in tables(path)["concepts"]], NAMES),
         ("graphml", lambda path: [name for _, name in networkx.read_graphml(path).nodes("name")], IN_XML),
-        ("lightrag", lambda path: [each["entity_name"] for each in json.loads(path.read_bytes())["entities"]], NAMES),
+        ("lightrag", lambda path: [each["entity_name"] for each in json.loads(path.read_bytes())["entities"]], IN_XML),
     ],
 )
 def test_names_stay_text(odd_names, export, name, names_in, expected):
