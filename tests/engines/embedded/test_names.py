@@ -12,7 +12,7 @@ def stated(text):
     """The candidates before any cut-off, each with its stance."""
     document = read_document("note.md", text.encode())
     finder = Finder(Brief(document, load_schema()))
-    found = [candidate for passage in document.passages for _, candidate in finder.candidates(passage)]
+    found = [candidate for passage in document.passages for *_, some in finder.read(passage) for candidate in some]
     return [(candidate, stance) for candidate in found if (stance := stance_of(candidate))]
 
 
