@@ -21,10 +21,11 @@ def test_head_is_the_newest_migration():
 
 def test_a_failed_write_leaves_nothing(store):
     with pytest.raises(ZeroDivisionError), store.database.write() as db:
-        during = log.revision(db)
+        log.mark_unweighed(db, True)
+        assert log.is_unweighed(db)
         raise ZeroDivisionError
     with store.database.read() as db:
-        assert log.revision(db) == during - 1
+        assert not log.is_unweighed(db)
 
 
 @pytest.mark.parametrize("url", ["mysql://ana:secret@/graph", "://secret"])

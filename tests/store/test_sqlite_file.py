@@ -43,7 +43,7 @@ def test_removal_erases_every_word_from_the_files(tmp_path):
     store, rng = Store(str(tmp_path / "graph.db")), random.Random(0)
 
     def traces():
-        return sum(path.read_bytes().lower().count(b"quokka") for path in tmp_path.glob("graph.db*"))
+        return sum(path.read_bytes().lower().count(b"quokka") for path in tmp_path.rglob("*") if path.is_file())
 
     with closing(store.database):
         ingest(store, "quokka.md", "# Quokka plan\n\nThe Quokka Control Plane (QCP) requires Kafka.")
