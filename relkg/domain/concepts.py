@@ -30,6 +30,11 @@ def count_relation(tallies: dict[str, Tally], row: Mapping[Any, Any], sign: int)
         tallies[key].types[kind] += sign * count
 
 
+def centrality(relations: int) -> int:
+    """Coarse, so that a hub's relations are rarely reordered."""
+    return 4 + min(relations.bit_length(), 5)
+
+
 def concept_row(key: str, change: Tally, old: Mapping[Any, Any] | None, rulings: Rulings) -> dict[str, Any] | None:
     """The concept after a change to its counts; None once it has no relation."""
     relations = change.relations + (old["relations"] if old else 0)
@@ -50,8 +55,7 @@ def concept_row(key: str, change: Tally, old: Mapping[Any, Any] | None, rulings:
         "types": types,
         "mentions": sum(spellings.values()),
         "relations": relations,
-        # Coarse, so that a hub's relations are rarely reordered.
-        "centrality": 4 + min(relations.bit_length(), 5),
+        "centrality": centrality(relations),
         "search": "\n".join(sorted({fold(spelling) for spelling in (name, *spellings)})),
     }
 

@@ -15,7 +15,7 @@ from relkg.domain.names import digest, name_key
 from relkg.domain.records import Assertion, Provenance
 from relkg.domain.schema import FALLBACK
 from relkg.domain.text import DocumentText
-from relkg.store.sql import Record, batches, delete_in, insert_all, pair_text, records, records_in, select_in
+from relkg.store.sql import Record, batches, delete_in, insert_all, pair_from, pair_text, records, records_in, select_in
 from relkg.store.tables import assertions, proposals
 
 GIVEN = ("import", "reviewer")
@@ -27,8 +27,11 @@ _values_of = attrgetter(*_FIELDS)
 
 
 def id_of(document: str, fingerprint: str) -> str:
-    """The same after a re-reading or a new version, so that decisions about the assertion still hold."""
-    return digest("a", document, fingerprint, length=20)
+    """The same after a re-reading or a new version, so that decisions about the assertion still hold.
+
+    A document's ids begin alike, which keeps them together in the index.
+    """
+    return f"a_{document[2:8]}{digest('a', document, fingerprint, length=16)[2:]}"
 
 
 def row_of(document: str, gated: Gated, text: DocumentText | None, made_by: Provenance, at: str) -> dict[str, Any]:
@@ -96,12 +99,12 @@ def claims_naming(db: Connection, keys: Iterable[str]) -> list[Claim]:
     return list({c.id: c for end in ("subject_key", "object_key") for c in claims_by(db, end, wanted)}.values())
 
 
-def stored_pairs(db: Connection, size: int = 5000) -> Iterator[list[Pair]]:
+def stored_pairs(db: Connection, size: int) -> Iterator[list[Pair]]:
     """Every pair of keys that an assertion has, a batch at a time."""
     query = select(assertions.c.pair).distinct().order_by(assertions.c.pair).limit(size)
     last = ""
     while found := db.scalars(query.where(assertions.c.pair > last)).all():
-        yield [(low, high) for low, high in (text.split("\n") for text in found)]
+        yield list(map(pair_from, found))
         last = found[-1]
 
 

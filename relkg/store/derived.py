@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from relkg.domain.claims import Pair, pair_of
 from relkg.store import changes
-from relkg.store.sql import Record, batches, delete_in, insert_all, pair_text, records_in
+from relkg.store.sql import Record, batches, delete_in, insert_all, pair_text, records_in, select_in
 from relkg.store.tables import concepts, edges, relation_counts, relations, retractions
 
 _SUBJECT, _OBJECT = concepts.alias("subjects"), concepts.alias("objects")
@@ -28,6 +28,11 @@ def relations_between(db: Connection, pairs: Iterable[Pair]) -> list[dict[str, A
 
 def concepts_by_key(db: Connection, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
     return {row["key"]: row for row in records_in(db, select(concepts), concepts.c.key, keys)}
+
+
+def degrees(db: Connection, keys: Iterable[str]) -> dict[str, int]:
+    rows = select_in(db, select(concepts.c.key, concepts.c.relations), concepts.c.key, keys)
+    return {row[0]: row[1] for row in rows}
 
 
 def replace_relations(db: Connection, old: Sequence[Record], new: Sequence[Record]) -> None:
@@ -55,12 +60,13 @@ def reprioritise(db: Connection, keys: Iterable[str]) -> None:
     """Bring up to date the priority of these concepts' relations."""
     ends = (relations.c.subject_key, relations.c.object_key)
     one, other = (select(concepts.c.centrality).where(concepts.c.key == end).scalar_subquery() for end in ends)
-    # The other end is missing only for a relation that is about to be deleted.
     # The whole numbers come first, so that the product is rounded once, as a rebuild's is.
-    priority = func.coalesce(one * other * relations.c.worth, 0)
+    priority = one * other * relations.c.worth
     for batch in batches(keys):
         for end in ends:
-            db.execute(update(relations).where(end.in_(batch)).values(priority=priority))
+            db.execute(
+                update(relations).where(end.in_(batch), relations.c.priority != priority).values(priority=priority)
+            )
 
 
 def rename_in_edges(db: Connection, renamed: Iterable[Record]) -> None:

@@ -58,3 +58,8 @@ def insert_all(db: Connection, table: Table, rows: Sequence[Record]) -> None:
 def pair_text(pair: Pair) -> str:
     """A pair as one indexed value. No key holds a line break."""
     return "\n".join(pair)
+
+
+def pair_from(text: str) -> Pair:
+    low, high = text.split("\n")
+    return low, high

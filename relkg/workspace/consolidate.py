@@ -5,23 +5,28 @@ The unit of work is a pair of concepts: all that can support or oppose a relatio
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from relkg.domain.claims import Claim, Pair, Placed, pair_of
-from relkg.domain.concepts import Tally, concept_row, count_relation
+from relkg.domain.concepts import Tally, centrality, concept_row, count_relation
 from relkg.domain.maturity import AreCopies
 from relkg.domain.proposals import DOUBTS
+from relkg.domain.retractions import may_end
 from relkg.domain.schema import FALLBACK
 from relkg.domain.sources import overlap
 from relkg.domain.weighing import weigh
 from relkg.store import assertions, derived, documents, log, views
-from relkg.store.sql import Record, batches, pair_text
+from relkg.store.sql import batches, pair_text
 from relkg.workspace import retractions
+from relkg.workspace.ahead import Mapper, in_turn
 from relkg.workspace.session import Tx
+
+PAIRS_AT_ONCE = 250_000
+"""The counts of this many pairs' concepts fit in memory."""
 
 
 def update(tx: Tx, changed: Iterable[Claim] = ()) -> None:
@@ -42,17 +47,15 @@ def update(tx: Tx, changed: Iterable[Claim] = ()) -> None:
         for document in {claim.document_id for claim in amended if claim.set_aside}:
             recount(tx, document)
     pairs |= {rulings.place(claim).triple.pair for rulings in {old, new} for claim in affected}
-    for batch in batches(sorted(pairs)):
-        _refresh(tx, batch)
-    if concepts:
-        _write_concepts(tx, {key: Tally() for key in concepts}, with_edges=True)
+    _refresh(tx, pairs)
+    _write_concepts(tx, {key: Tally() for key in concepts}, {}, with_edges=True)
 
 
 def rebuild(tx: Tx, *, with_edges: bool = True) -> dict[str, int]:
     """Drop the derived rows and make them again. Gives the counts by maturity."""
     tx.reload()
     derived.clear(tx.db)
-    for stored in chain(assertions.stored_pairs(tx.db), batches(tx.rulings.decided_pairs())):
+    for stored in chain(assertions.stored_pairs(tx.db, PAIRS_AT_ONCE), [tx.rulings.decided_pairs()]):
         catch_up(tx, stored, with_edges=False)
     if with_edges:
         derived.sync_edges(tx.db)
@@ -60,9 +63,10 @@ def rebuild(tx: Tx, *, with_edges: bool = True) -> dict[str, int]:
     return views.count_by(tx.db, "maturity")
 
 
-def catch_up(tx: Tx, stored: Iterable[Pair], *, with_edges: bool = True) -> None:
+def catch_up(tx: Tx, stored: Iterable[Pair], *, with_edges: bool = True, mapper: Mapper = in_turn) -> None:
     """Weigh the relations between these pairs of keys. Those of `decided_pairs` must have their turn too."""
-    _refresh(tx, {pair_of(tx.rulings.root(a), tx.rulings.root(b)) for a, b in stored}, with_edges=with_edges)
+    pairs = {pair_of(tx.rulings.root(a), tx.rulings.root(b)) for a, b in stored}
+    _refresh(tx, pairs, with_edges=with_edges, mapper=mapper)
 
 
 def recount(tx: Tx, document: str) -> None:
@@ -100,44 +104,68 @@ def placed_in(tx: Tx, pairs: Iterable[Pair]) -> dict[Pair, list[Placed]]:
     return found
 
 
-def _refresh(tx: Tx, pairs: Iterable[Pair], *, with_edges: bool = True) -> None:
+class _Weighed(NamedTuple):
+    rows: list[dict[str, Any]]
+    links: list[tuple[str, str, str | None]]
+    """The proposals whose relation has changed."""
+    endings: dict[Pair, list[Placed]]
+    """Every pair, with its assertions if one of them may end a relation."""
+
+
+def _weigh(tx: Tx, pairs: Iterable[Pair]) -> _Weighed:
     placed = placed_in(tx, pairs)
-    questioned = _link_proposals(tx, [item for between in placed.values() for item in between])
-    are_copies = copy_test(tx, placed.values())
-    rows = [
-        row | {"pair": pair_text(pair)}
-        for pair, between in placed.items()
-        for row in weigh(pair, between, tx.rulings, questioned, tx.config.thresholds, are_copies)
-    ]
-    before = {row["id"]: row for row in derived.relations_between(tx.db, placed)}
-    unchanged = {row["id"] for row in rows if row["id"] in before and row.items() <= before[row["id"]].items()}
-    old = [row for row in before.values() if row["id"] not in unchanged]
-    new = [row for row in rows if row["id"] not in unchanged]
+    questioned, links = _proposal_links(tx, [item for between in placed.values() for item in between])
+    are_copies, rows = copy_test(tx, placed.values()), []
+    for pair, between in placed.items():
+        for row in weigh(pair, between, tx.rulings, questioned, tx.config.thresholds, are_copies):
+            row["pair"] = pair_text(pair)
+            rows.append(row)
+    endings = {pair: some if any(may_end(item.claim) for item in some) else [] for pair, some in placed.items()}
+    return _Weighed(rows, links, endings)
+
+
+def _refresh(tx: Tx, pairs: set[Pair], *, with_edges: bool = True, mapper: Mapper = in_turn) -> None:
+    """Concepts are written last, so that each is written once. Till then, priorities rest on a forecast."""
+    degrees = Counter(chain.from_iterable(pairs))
+    degrees.update(derived.degrees(tx.db, degrees))
+    forecast = {key: centrality(degree) for key, degree in degrees.items()}
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for sign, side in ((-1, old), (1, new)):
-        for row in side:
-            count_relation(tallies, row, sign)
-    concepts = _write_concepts(tx, tallies, with_edges=with_edges)
-    for row in new:
-        centrality = concepts[row["subject_key"]]["centrality"] * concepts[row["object_key"]]["centrality"]
-        row["priority"] = row["worth"] * centrality
-    derived.replace_relations(tx.db, old, new)
-    retractions.refresh(tx, placed, (*before.values(), *rows), placed_in)
+    edges: set[str] = set()
+    for weighed in mapper(tx, _weigh, batches(sorted(pairs))):
+        assertions.link_proposals(tx.db, weighed.links)
+        before = {row["id"]: row for row in derived.relations_between(tx.db, weighed.endings)}
+        same = {r["id"] for r in weighed.rows if r["id"] in before and r.items() <= before[r["id"]].items()}
+        old = [row for row in before.values() if row["id"] not in same]
+        new = [row for row in weighed.rows if row["id"] not in same]
+        for sign, side in ((-1, old), (1, new)):
+            for row in side:
+                count_relation(tallies, row, sign)
+        for row in new:
+            row["priority"] = row["worth"] * (forecast[row["subject_key"]] * forecast[row["object_key"]])
+        derived.replace_relations(tx.db, old, new)
+        retractions.refresh(tx, weighed.endings, (*before.values(), *weighed.rows), placed_in)
+        edges.update(row["id"] for row in (*old, *new) if row["maturity"] == "VALIDATED")
+    _write_concepts(tx, tallies, forecast, with_edges=with_edges)
     if with_edges:
-        derived.sync_edges(tx.db, {row["id"] for row in (*old, *new) if row["maturity"] == "VALIDATED"})
+        derived.sync_edges(tx.db, edges)
 
 
-def _write_concepts(tx: Tx, tallies: dict[str, Tally], *, with_edges: bool) -> dict[str, Record]:
-    old = derived.concepts_by_key(tx.db, tallies)
-    rows = (concept_row(key, tally, old.get(key), tx.rulings) for key, tally in tallies.items())
-    new: dict[str, Any] = {row["key"]: row for row in rows if row}
-    gone = (key for key in old if old[key] != new.get(key))
-    derived.replace_concepts(tx.db, gone, [row for key, row in new.items() if row != old.get(key)])
-    kept = old.keys() & new.keys()
-    derived.reprioritise(tx.db, (key for key in kept if old[key]["centrality"] != new[key]["centrality"]))
-    if with_edges:
-        derived.rename_in_edges(tx.db, (new[key] for key in kept if old[key]["name"] != new[key]["name"]))
-    return new
+def _write_concepts(tx: Tx, tallies: dict[str, Tally], forecast: dict[str, int], *, with_edges: bool) -> None:
+    moved = []
+    for keys in batches(sorted(tallies)):
+        old = derived.concepts_by_key(tx.db, keys)
+        rows = (concept_row(key, tallies[key], old.get(key), tx.rulings) for key in keys)
+        new = {row["key"]: row for row in rows if row}
+        gone = (key for key in old if old[key] != new.get(key))
+        derived.replace_concepts(tx.db, gone, [row for key, row in new.items() if row != old.get(key)])
+        for key, row in new.items():
+            if not row["centrality"] == old.get(key, row)["centrality"] == forecast.get(key, row["centrality"]):
+                moved.append(key)
+        if with_edges:
+            derived.rename_in_edges(
+                tx.db, (new[k] for k in old.keys() & new.keys() if old[k]["name"] != new[k]["name"])
+            )
+    derived.reprioritise(tx.db, moved)
 
 
 def doubted(tx: Tx, placed: Iterable[Placed]) -> frozenset[str]:
@@ -146,10 +174,10 @@ def doubted(tx: Tx, placed: Iterable[Placed]) -> frozenset[str]:
     return frozenset(row["assertion_id"] for row in rows if row["relation_id"] and row["kind"] in DOUBTS)
 
 
-def _link_proposals(tx: Tx, placed: list[Placed]) -> frozenset[str]:
-    """Tie each open proposal to its assertion's relation. Gives the assertions that they question."""
+def _proposal_links(tx: Tx, placed: list[Placed]) -> tuple[frozenset[str], list[tuple[str, str, str | None]]]:
+    """The assertions that open proposals question, and the changes that tie each to its assertion's relation."""
     if not assertions.has_proposals(tx.db):
-        return frozenset()
+        return frozenset(), []
     by_id = {item.claim.id: item for item in placed}
     questioned, links = set(), []
     for row in assertions.proposals_by(tx.db, "assertion_id", by_id):
@@ -161,8 +189,7 @@ def _link_proposals(tx: Tx, placed: list[Placed]) -> frozenset[str]:
             questioned.add(item.claim.id)
         if relation != row["relation_id"]:
             links.append((row["id"], item.claim.id, relation))
-    assertions.link_proposals(tx.db, links)
-    return frozenset(questioned)
+    return frozenset(questioned), links
 
 
 def copy_test(tx: Tx, groups: Iterable[list[Placed]]) -> AreCopies:

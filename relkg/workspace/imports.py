@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import gc
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from relkg.domain.acronyms import find_acronyms
-from relkg.domain.claims import Pair, pair_of
 from relkg.domain.gate import Gate, Gated, once_each
 from relkg.domain.names import document_id, name_key, storable
 from relkg.domain.records import FLAGS, Assertion, Provenance
@@ -19,11 +18,17 @@ from relkg.domain.text import DocumentText
 from relkg.exchange.lines import AssertionRecord
 from relkg.settings import now
 from relkg.store import assertions, dialects, documents, log
-from relkg.store.sql import batches
-from relkg.workspace import consolidate
+from relkg.store.sql import batches, pair_from
+from relkg.workspace import ahead, consolidate
 from relkg.workspace.session import Store, Tx
 
-_BATCH = 20_000
+Values = dict[str, Any]
+"""The fields of an `AssertionRecord`."""
+
+_SMALL = 20_000
+_AT_ONCE = 100_000
+_TURN = 0.2
+"""Seconds. A writer that waits for SQLite tries again every tenth of a second."""
 _LOCK = "import"
 
 
@@ -38,41 +43,50 @@ class ImportReport:
 
 
 def import_records(store: Store, lines: Iterable[AssertionRecord | str]) -> ImportReport:
-    """A file of more than one batch is stored first and weighed afterwards, so that no relation is weighed twice.
-
-    Each batch is a short transaction, which lets reviewers go on.
-    """
-    report, stale = ImportReport(), set[Pair]()
-    with dialects.holding(store.database.url, _LOCK, wait=True), _rare_garbage_collection():
+    report = ImportReport()
+    records = _well_formed(lines, report)
+    with dialects.holding(store.database.url, _LOCK, wait=True), ahead.rare_garbage_collection():
         _recover(store)
-        for batch in batches(lines, _BATCH):
-            report.errors += [line for line in batch if isinstance(line, str)]
+        first = list(islice(records, _SMALL))
+        if len(first) == _SMALL:
+            _import_large(store, chain(first, records), report)
+        elif first:
             with store.write() as tx:
-                changed = _import(tx, [line for line in batch if not isinstance(line, str)], report)
-                if stale or len(batch) == _BATCH:
-                    stale.update(pair_of(row["subject_key"], row["object_key"]) for row in changed)
-                    log.mark_unweighed(tx.db, bool(stale))
-                    changed = []
-                consolidate.update(tx, map(assertions.claim_of, changed))
-        if stale:
-            for pairs in batches(sorted(stale), _BATCH // 2):
-                with store.write() as tx:
-                    consolidate.catch_up(tx, pairs)
-            with store.write() as tx:
-                consolidate.catch_up(tx, tx.rulings.decided_pairs())
-                log.mark_unweighed(tx.db, False)
+                consolidate.update(tx, map(assertions.claim_of, _store(tx, _gated(tx, first), report)))
     return report
 
 
-@contextmanager
-def _rare_garbage_collection() -> Iterator[None]:
-    """A batch is a million small objects with no cycles, so looking for cycles in it is wasted work."""
-    usual = gc.get_threshold()
-    gc.set_threshold(1_000_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
+def _well_formed(lines: Iterable[AssertionRecord | str], report: ImportReport) -> Iterator[Values]:
+    for line in lines:
+        if isinstance(line, str):
+            report.errors.append(line)
+        else:
+            yield vars(line)
+
+
+def _import_large(store: Store, records: Iterable[Values], report: ImportReport) -> None:
+    """Store everything first and weigh it afterwards, so that no relation is weighed twice.
+
+    A commit rewrites most pages of each index, so the transactions are long. Other writers get in between them.
+    """
+    stale = set[str]()
+    with ahead.in_processes(store) as mapper:
+        for some in batches(records, _AT_ONCE):
+            with store.write() as tx:
+                for gated in mapper(tx, _gated, batches(some)):
+                    rows = _store(tx, gated, report)
+                    stale.update(r["pair"] for r in rows if not r["set_aside"] or r["id"] in tx.rulings.edits)
+                log.mark_unweighed(tx.db, True)
+                consolidate.update(tx)
+            some.clear()
+        for texts in batches(sorted(stale), consolidate.PAIRS_AT_ONCE):
+            time.sleep(_TURN)
+            with store.write() as tx:
+                consolidate.catch_up(tx, map(pair_from, texts), mapper=mapper)
+    with store.write() as tx:
+        consolidate.catch_up(tx, tx.rulings.decided_pairs())
+        log.mark_unweighed(tx.db, False)
+        dialects.gather_statistics(tx.db)
 
 
 def finish_interrupted(store: Store) -> None:
@@ -90,42 +104,53 @@ def _recover(store: Store) -> None:
             consolidate.rebuild(tx)
 
 
-def _import(tx: Tx, records: list[AssertionRecord], report: ImportReport) -> list[dict[str, Any]]:
-    """Store the records that are new, and give their rows."""
+class _Gated(NamedTuple):
+    records: int
+    names: dict[str, str]
+    """Of the documents, by id."""
+    rows: dict[str, dict[str, Any]]
+    acronyms: list[tuple[str, str, str]]
+
+
+def _gated(tx: Tx, records: list[Values]) -> _Gated:
     by_name: dict[str, list[Assertion]] = defaultdict(list)
     for record in records:
-        by_name[storable(record.document)].append(_assertion(record, tx.schema))
-    names, at = {document_id(name): name for name in by_name}, now()
-    known, with_text = documents.by_id(tx.db, names), documents.text_versions(tx.db, names)
-    documents.create(tx.db, {document: name for document, name in names.items() if document not in known}, at)
+        by_name[storable(record["document"])].append(_assertion(record, tx.schema))
+    names, at, made_by = {document_id(name): name for name in by_name}, now(), Provenance("import")
+    with_text = documents.text_versions(tx.db, names)
     rows: dict[str, dict[str, Any]] = {}
     for document, name in names.items():
         text = documents.text(tx.db, document) if document in with_text else None
         for gated in once_each(admit(tx, name, text, by_name[name])):
-            row = assertions.row_of(document, gated, text, Provenance("import"), at)
+            row = assertions.row_of(document, gated, text, made_by, at)
             rows[row["id"]] = row
+    acronyms = [
+        (row["document_id"], name_key(short), name_key(long))
+        for row in rows.values()
+        if row["document_id"] not in with_text
+        for short, long in find_acronyms(row["evidence"])
+    ]
+    return _Gated(len(records), names, rows, acronyms)
+
+
+def _store(tx: Tx, gated: _Gated, report: ImportReport) -> list[dict[str, Any]]:
+    """Store the records that are new, and give their rows."""
+    known, rows = documents.by_id(tx.db, gated.names), gated.rows
+    documents.create(tx.db, {document: name for document, name in gated.names.items() if document not in known}, now())
     corrected = []
-    for twin in assertions.claims_by(tx.db, "id", rows):
+    for twin in assertions.claims_by(tx.db, "id", (id for id, row in rows.items() if row["document_id"] in known)):
         if twin.set_aside and not rows[twin.id]["set_aside"]:
             corrected.append(twin)
         else:
             del rows[twin.id]
     assertions.drop(tx.db, (twin.id for twin in corrected))
     assertions.add(tx.db, list(rows.values()))
-    log.add_acronyms(
-        tx.db,
-        (
-            (row["document_id"], name_key(short), name_key(long))
-            for row in rows.values()
-            if row["document_id"] not in with_text
-            for short, long in find_acronyms(row["evidence"])
-        ),
-    )
+    log.add_acronyms(tx.db, gated.acronyms)
     _count(tx, rows.values(), report)
     amended = {row["document_id"] for row in rows.values() if row["id"] in tx.rulings.edits}
     for document in amended | {twin.document_id for twin in corrected}:
         consolidate.recount(tx, document)
-    report.known += len(records) - len(rows)
+    report.known += gated.records - len(rows)
     return list(rows.values())
 
 
@@ -141,11 +166,11 @@ def _count(tx: Tx, rows: Iterable[dict[str, Any]], report: ImportReport) -> None
     report.set_aside += sum(mine[2] for mine in counts.values())
 
 
-def _assertion(record: AssertionRecord, schema: Schema) -> Assertion:
-    values: dict[str, Any] = vars(record) | {flag: bool(getattr(record, flag)) for flag in FLAGS}
+def _assertion(record: Values, schema: Schema) -> Assertion:
+    values = record | {flag: False for flag in FLAGS if record[flag] is None}
     del values["document"]
-    if record.predicate_raw is None:
-        values["predicate_raw"] = schema.reading(record.relation_type)
+    if values["predicate_raw"] is None:
+        values["predicate_raw"] = schema.reading(values["relation_type"])
     return Assertion(**values)
 
 
