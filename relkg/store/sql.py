@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from pydantic_core import to_json
-from sqlalchemy import JSON, ColumnElement, Connection, Row, Select, Table, bindparam, delete
+from sqlalchemy import JSON, Boolean, ColumnElement, Connection, Row, Select, Table, bindparam, delete
 
 from relkg.domain.claims import Pair
 
@@ -45,14 +45,19 @@ def insert_all(db: Connection, table: Table, rows: Sequence[Record]) -> None:
     """All rows have the same columns. They go straight to the driver, which is several times as fast."""
     if not rows:
         return
-    names = [name for name in table.c.keys() if name in rows[0]]  # noqa: SIM118
-    plain = [name for name in names if not isinstance(table.c[name].type, JSON)]
-    encoded = [name for name in names if name not in plain]
-    quote, mark = db.dialect.identifier_preparer.quote, "?" if db.dialect.paramstyle == "qmark" else "%s"
-    columns, marks = ", ".join(map(quote, plain + encoded)), ", ".join([mark] * len(names))
-    values = itemgetter(*plain)
-    parameters = [(*values(row), *[to_json(row[name]).decode() for name in encoded]) for row in rows]
-    db.exec_driver_sql(f"INSERT INTO {quote(table.name)} ({columns}) VALUES ({marks})", parameters)
+    sqlite, given = db.dialect.name == "sqlite", [column for column in table.c if column.name in rows[0]]
+    columns: dict[str, Iterable[Any]] = {}
+    for column, values in zip(given, zip(*map(itemgetter(*(c.name for c in given)), rows), strict=True), strict=True):
+        # Python's sqlite3 takes a slow path for each None and each bool.
+        if isinstance(column.type, JSON):
+            columns[column.name] = map(bytes.decode, map(to_json, values))
+        elif sqlite and isinstance(column.type, Boolean) and not column.nullable:
+            columns[column.name] = map(int, values)
+        elif values[0] is not None or values.count(None) < len(values):
+            columns[column.name] = values
+    quote, marks = db.dialect.identifier_preparer.quote, ", ".join(["?" if sqlite else "%s"] * len(columns))
+    statement = f"INSERT INTO {quote(table.name)} ({', '.join(map(quote, columns))}) VALUES ({marks})"
+    db.exec_driver_sql(statement, list(zip(*columns.values(), strict=True)))
 
 
 def pair_text(pair: Pair) -> str:
