@@ -53,7 +53,9 @@ def choose_selection(store: Store) -> Selection:
             types=left.multiselect("Relation types", list(schema.relations), placeholder="Any"),
             concept=left.text_input("Concept", placeholder="A name, at either end").strip(),
             concept_types=middle.multiselect("Concept types, at both ends", list(schema.concepts), placeholder="Any"),
-            documents=middle.multiselect("Documents", [each.name for each in library.listed(store)], placeholder="Any"),
+            documents=middle.multiselect(
+                "Documents", library.choices(store), placeholder="Any", accept_new_options=True
+            ),
             min_sources=right.number_input("Least independent sources", 0, 10**9),
             all=what == _ALL,
             since=since,

@@ -7,7 +7,7 @@ and never the cast.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
@@ -26,6 +26,7 @@ SIZES = (25, 50, 100, 250, 1000)
 """How many concepts a view may open with."""
 _FEW_VALIDATED = 50
 _EXPANSION = 10
+_COUNTABLE = 5000
 
 
 @dataclass(frozen=True)
@@ -61,18 +62,22 @@ def maturities(*, unreviewed: bool) -> tuple[str, ...]:
 def overview(store: Store, where: Filter, size: int) -> View:
     """The most connected part. Each concept brings only a few neighbours, so that one hub can't fill the view."""
     with store.read() as tx:
-        broad = views.count(tx.db, where) * 2 > views.count(tx.db, Filter())
-        seeds = neighbourhoods.busiest(tx.db, size) if broad else neighbourhoods.busiest_within(tx.db, where, size)
-        connected = neighbourhoods.degrees(tx.db, seeds, where)
         keys: list[str] = []
-        for seed in seeds:
-            if len(keys) + 2 > size:
-                break
-            if connected[seed] and seed not in keys:
+        for seed in _seeds(tx, where, size):
+            if seed not in keys:
                 keys.append(seed)
                 _spread(tx, keys, [seed], where, size, depth=size, each=max(5, size // 10))
+            if len(keys) + 2 > size:
+                break
         _spread(tx, keys, list(keys), where, size, depth=1)
     return View(where, tuple(keys))
+
+
+def _seeds(tx: Tx, where: Filter, size: int) -> Iterator[str]:
+    """The busiest concepts. Where many relations pass, the whole graph's hubs are tried before those are counted."""
+    if views.count(tx.db, where) > _COUNTABLE:
+        yield from (key for key in neighbourhoods.busiest(tx.db, size) if neighbourhoods.degrees(tx.db, [key], where))
+    yield from neighbourhoods.busiest_within(tx.db, where, size)
 
 
 def around(store: Store, name: str, where: Filter, depth: int, size: int) -> View:

@@ -22,6 +22,7 @@ from relkg.workspace import consolidate
 from relkg.workspace.session import Store, Tx
 
 _BYTES_A_PROCESS = 50_000
+_CHOICES = 500
 CANCELLED = "Reading was cancelled; retry to finish it."
 _EARLIER_STAYS = " The earlier version stays in the graph."
 
@@ -68,6 +69,11 @@ def some(store: Store, text: str = "", limit: int = 200) -> list[Document]:
     """For a page: those that need attention, then the newest."""
     with store.read() as tx:
         return [_document(row) for row in documents.some(tx.db, storable(text), limit)]
+
+
+def choices(store: Store) -> list[str]:
+    """Names to suggest in a filter, which must take any other name too."""
+    return sorted(document.name for document in some(store, limit=_CHOICES) if document.assertions)
 
 
 def totals(store: Store) -> dict[str, int]:

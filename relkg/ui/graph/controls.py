@@ -92,7 +92,9 @@ def _filter(store: Store) -> Filter:
         maturities = st.multiselect(
             "Maturity", list(MATURITY_LOOKS), format_func=lambda m: MATURITY_LOOKS[m][0], key=_FILTERS[2], width=340
         )
-        documents = st.multiselect("Document", [d.name for d in library.listed(store)], key=_FILTERS[3], width=340)
+        documents = st.multiselect(
+            "Document", library.choices(store), key=_FILTERS[3], accept_new_options=True, width=340
+        )
     unreviewed = st.toggle("Unreviewed, dashed", key="graph-unreviewed", disabled=bool(maturities))
     return Filter(
         maturities=tuple(maturities) or exploring.maturities(unreviewed=unreviewed),

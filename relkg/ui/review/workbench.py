@@ -77,8 +77,8 @@ def _deck(mine: desk.Desk, queue: str, where: Filter, schema: Schema) -> list[ca
 def _filters(store: Store, schema: Schema) -> tuple[Filter, bool]:
     # The choices are taken once a visit, as reading them after every verdict would slow the cards down.
     if "filter-text" not in st.session_state or "filter-choices" not in st.session_state:
-        names = sorted(document.name for document in library.some(store, limit=_CHOICES) if document.assertions)
-        st.session_state["filter-choices"] = names, [each.name for each in concepts.search(store, limit=_CHOICES)]
+        names = [each.name for each in concepts.search(store, limit=_CHOICES)]
+        st.session_state["filter-choices"] = library.choices(store), names
     for name in ("document", "concept"):
         if asked := st.query_params.pop(name, None):
             st.session_state["filter-choices"][name == "concept"].append(asked)
