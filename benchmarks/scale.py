@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import shutil
 import socket
 import sqlite3
@@ -16,11 +15,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import corpus
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from relkg import Workspace
@@ -31,13 +33,18 @@ PAGES = {
     "documents": "[data-testid=stDataFrame]",
     "review": "#triage h2",
     "concepts": "[data-testid=stDataFrame]",
-    "graph": "iframe",
+    "graph": "body[data-drawn]",
     "ask": "text=Show the plan",
     "export": "[data-testid=stDownloadButton]",
     "overview": "text=Draw a sample",
     "history": "[data-testid=stDataFrame]",
     "settings": "text=Accept without review",
 }
+_WATCH_FOR_STALLS = """() => {
+  let last = performance.now();
+  window.stall = 0;
+  setInterval(() => { stall = Math.max(stall, performance.now() - last); last = performance.now(); }, 10);
+}"""
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -61,28 +68,37 @@ def bare(lines: Path) -> None:
 
 
 def imported(lines: Path) -> tuple[float, float]:
-    """The seconds and the peak megabytes of `relkg import`, which consolidates too."""
-    started = time.perf_counter()
-    command = subprocess.Popen([*RELKG, "import", lines, "--db", lines.with_suffix(".db")])
-    _, status, usage = os.wait4(command.pid, 0)
-    if status:
+    """The seconds of `relkg import`, which consolidates too, and the peak megabytes of all its processes together."""
+    started, peak = time.perf_counter(), 0
+    command = psutil.Popen([*RELKG, "import", lines, "--db", lines.with_suffix(".db")])
+    while command.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(each.memory_info().rss for each in (command, *command.children())))
+        time.sleep(0.1)
+    if command.returncode:
         sys.exit("The import failed.")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    return time.perf_counter() - started, peak / 1e6
 
 
 def single_changes(database: Path) -> dict[str, float]:
-    """Medians. Each added document has 100 assertions about the same concepts at either size."""
+    """Medians. An added document has 100 assertions about the same concepts at either size.
+
+    Its first is one more for the large relation, which is timed apart.
+    """
+    lines = database.with_suffix(".more")
+
+    def added(seed: int, first: int) -> float:
+        records = islice(corpus.records(SMALL, seed), first, corpus.PER_DOCUMENT)
+        lines.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+        return seconds(lambda: workspace.import_file(lines))
+
     with Workspace(database) as workspace:
-        additions, lines = [], database.with_suffix(".more")
-        for seed in range(2, 11):
-            records = (
-                record for _, record in zip(range(corpus.PER_DOCUMENT), corpus.records(SMALL, seed), strict=False)
-            )
-            lines.write_text("".join(json.dumps(record) + "\n" for record in list(records)[1:]), encoding="utf-8")
-            additions.append(seconds(lambda: workspace.import_file(lines)))
         ids = [item.id for item in workspace.queue("candidates", 21)]
-        decisions = [seconds(lambda: workspace.decide(ids.pop(), "accept")) for _ in range(len(ids))]
-    return {"add a document": median(additions), "one decision": median(decisions)}
+        return {
+            "add a document": median(added(seed, 1) for seed in range(2, 17)),
+            "  to the large relation": median(added(seed, 0) for seed in range(17, 22)),
+            "one decision": median(seconds(partial(workspace.decide, id, "accept")) for id in ids),
+        }
 
 
 @contextmanager
@@ -106,7 +122,7 @@ def served(database: Path) -> Iterator[Page]:
 def in_browser(page: Page) -> dict[str, float]:
     def opened(name: str) -> None:
         page.goto("/" if name == "documents" else f"/{name}")
-        page.locator(PAGES[name]).first.wait_for()
+        (page.frame_locator("iframe") if name == "graph" else page).locator(PAGES[name]).first.wait_for()
 
     def pressed(until_saved: bool) -> None:
         shown = page.locator("article").get_attribute("data-id")
@@ -115,12 +131,26 @@ def in_browser(page: Page) -> dict[str, float]:
         if until_saved:
             page.locator("[data-unsaved='0']").wait_for(state="attached")
 
-    found = {f"open {name}": median(seconds(lambda name=name: opened(name)) for _ in range(3)) for name in PAGES}  # type: ignore[misc]
+    found = {f"open {name}": median(seconds(partial(opened, name)) for _ in range(5)) for name in PAGES}
     page.goto("/review?queue=candidates")
     page.locator(PAGES["review"]).wait_for()
     found["key to next card"] = median(seconds(lambda: pressed(False)) for _ in range(9))
     found["key to saved"] = median(seconds(lambda: pressed(True)) for _ in range(9))
     return found
+
+
+def graph_page(database: Path) -> None:
+    """With no worker at work. A stall is the longest gap between the ticks of a timer in the drawing's frame."""
+    with Workspace(database) as workspace, served(database) as page:
+        drawn = page.frame_locator("iframe").locator(PAGES["graph"])
+        took = median(seconds(lambda: (page.goto("/graph"), drawn.wait_for())) for _ in range(5))
+        print(f"graph page on {workspace.stats()['edges']:,} edges: drawn in {took:.1f} s")
+        drawn.evaluate(_WATCH_FOR_STALLS)
+        page.get_by_role("combobox", name="Size").click()
+        page.get_by_role("option", name="1,000").click()
+        took = seconds(page.frame_locator("iframe").locator("body[data-drawn='1000']").wait_for)
+        page.wait_for_timeout(1000)
+        print(f"  1,000 concepts in {took:.1f} s, longest stall {drawn.evaluate('() => stall'):.0f} ms", flush=True)
 
 
 def in_use(database: Path) -> dict[str, float]:
@@ -159,10 +189,11 @@ def main() -> None:
         print(f"import of {large:,}: {took:.1f} s, {megabytes:.0f} MB")
         print(f"  {took / runs[large // 10][0]:.1f} times that of {large // 10:,} ({runs[large // 10][0]:.1f} s)")
         print(f"  {took / plain:.1f} times bare sqlite3 ({plain:.1f} s)", flush=True)
+        graph_page(files[large].with_suffix(".db"))
         small, big = (in_use(files[size].with_suffix(".db")) for size in (SMALL, large))
-    print(f"{'milliseconds':18} {SMALL:>10,} {large:>10,}  ratio")
+    print(f"{'milliseconds':24} {SMALL:>10,} {large:>10,}  ratio")
     for name in small:
-        print(f"{name:18} {small[name] * 1000:10.0f} {big[name] * 1000:10.0f} {big[name] / small[name]:6.2f}")
+        print(f"{name:24} {small[name] * 1000:10.0f} {big[name] * 1000:10.0f} {big[name] / small[name]:6.2f}")
 
 
 if __name__ == "__main__":
