@@ -19,6 +19,7 @@ from dbos import DBOS, Queue, SetWorkflowID
 from relkg.domain.config import EngineOptions
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects, documents, faults, log
+from relkg.store.sql import batches
 from relkg.workspace import extraction, imports
 from relkg.workspace.session import Store
 
@@ -133,8 +134,8 @@ def _dispatch(
         if time.monotonic() - swept > _SWEEP_SECONDS:
             if unweighed:
                 imports.finish_interrupted(store)
-            if jobs:
-                _sweep(store, me, jobs)
+            for some in batches(jobs.items()):
+                _sweep(store, me, dict(some))
             swept = time.monotonic()
         pause()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,8 @@ class Database:
         self.is_file = dialects.is_file(self.url)
         self.label = faults.label(self.url)
         """Safe to show: it has no password."""
+        self._turn = threading.RLock()
+        """Writers of one process wait here, or each would hold one of the server's few connections meanwhile."""
         with faults.explained(self.url):
             self._engine = dialects.connect(self.url)
             with self._engine.connect() as connection:
@@ -43,7 +46,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, during which no other writer runs."""
-        with faults.explained(self.url), self._engine.begin() as connection:
+        with self._turn, faults.explained(self.url), self._engine.begin() as connection:
             connection.execute(update(tables.state).values(revision=tables.state.c.revision + 1))
             yield connection
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -180,12 +181,14 @@ def _server_lock(url: URL, name: str, wait: bool) -> Iterator[Callable[[], None]
         with faults.explained(url):
             connection.execute(select(1))
 
-    key, take = func.hashtextextended(name, 0), func.pg_advisory_lock if wait else func.pg_try_advisory_lock
+    key = func.hashtextextended(name, 0)
     with faults.explained(url):
         connection = _server_engine(url, poolclass=NullPool, isolation_level="AUTOCOMMIT").connect()
     with connection:
         with faults.explained(url):
-            got = connection.scalar(select(take(key))) is not False
+            # A statement that waited on the server would hold up the CREATE INDEX CONCURRENTLY of the lock's holder.
+            while not (got := connection.scalar(select(func.pg_try_advisory_lock(key)))) and wait:
+                time.sleep(0.1)
         try:
             yield check if got else None
         finally:
