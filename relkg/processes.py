@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import os
 import pickle
 import queue
@@ -47,7 +48,7 @@ class Child:
 
         watchdog = _after(limit, give_up)
         try:
-            pickle.dump((function, arguments), self._process.stdin)
+            pickle.dump((function, arguments, limit), self._process.stdin)
             self._process.stdin.flush()
             result, error = pickle.load(self._process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError) as cause:
@@ -113,12 +114,15 @@ def _serve() -> None:
     requests: queue.SimpleQueue = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
     while True:
-        function, arguments = requests.get()
+        function, arguments, limit = requests.get()
+        # A call that hangs in C code holds up the listener too, and the parent may be gone by then.
+        faulthandler.dump_traceback_later(2 * limit, exit=True, file=1)
         reply: tuple[Any, RelkgError | str | None]
         try:
             reply = function(*arguments), None
         except Exception as error:
             reply = None, error if isinstance(error, RelkgError) else type(error).__name__
+        faulthandler.cancel_dump_traceback_later()
         try:
             pickle.dump(reply, replies)
             replies.flush()
