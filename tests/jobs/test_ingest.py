@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 
+import pytest
+
 from relkg.workspace import library
 from tests.support import RELKG, derived_rows, document, graph, ingest, rebuilt_rows, wait_for
 
@@ -25,6 +27,7 @@ def test_a_folder_with_bad_files_and_an_archived_version(store, tmp_path):
     assert set(graph(store)) == {"Kafka REQUIRES ZooKeeper", "Grafana USES Prometheus"}
 
 
+@pytest.mark.databases("postgres")
 def test_a_killed_ingest_is_finished_by_the_next(store, tmp_path):
     path, count = tmp_path / "long.md", 100
     filler = "It rained all day, and then it was dry for a while. " * 12

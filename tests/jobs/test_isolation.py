@@ -1,14 +1,29 @@
+import signal
+import sys
+from pathlib import Path
+
 import pytest
 
-from relkg.errors import RelkgError
-from relkg.reading.isolated import read_in_isolation
-from tests.jobs.broken_readers import die, exhaust, hang
+from relkg.workspace import library
+from tests.jobs.rig import Process, is_idle, queue
+from tests.support import graph
+
+ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize(
-    ("reader", "limit", "message"), [(hang, 1, "took over"), (die, 120, "crashed"), (exhaust, 120, "MemoryError")]
-)
-def test_a_broken_reader_fails_alone(reader, limit, message):
-    with pytest.raises(RelkgError, match=message):
-        read_in_isolation("a.txt", b"Some text.", reader, limit)
-    assert read_in_isolation("a.txt", b"Some text.").text.strip() == "Some text."
+@pytest.mark.databases("sqlite")
+def test_a_file_that_hangs_or_crashes_its_reader_fails_alone(store, model):
+    causes = {"die.txt": "crashed", "exhaust.txt": "MemoryError", "hang.txt": "took over"}
+    queue(store, {name: f"This is {name}" for name in causes} | {"sound.txt": "Zeta requires Alpha."})
+    program = [sys.executable, "-c", "from tests.jobs.broken_readers import work; work()"]
+    with Process("worker", program=program, cwd=ROOT) as worker:
+        worker.until(lambda: is_idle(store))
+    *broken, sound = library.listed(store)
+    assert [(each.status, causes[each.name] in each.error) for each in broken] == [("failed", True)] * 3
+    assert (sound.status, list(graph(store))) == ("done", ["Zeta REQUIRES Alpha"])
+
+
+def test_a_reader_that_hangs_in_c_code_does_not_outlive_a_killed_worker():
+    parent = "from tests.jobs.broken_readers import orphan_a_reader; orphan_a_reader()"
+    with Process(program=[sys.executable, "-c", parent], cwd=ROOT) as process:
+        assert (process.output(), process.returncode) == ("", -signal.SIGKILL)

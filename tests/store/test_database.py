@@ -1,7 +1,12 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, nullcontext
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import select
 
 from relkg.errors import RelkgError
 from relkg.store import log, tables
@@ -26,6 +31,20 @@ def test_a_failed_write_leaves_nothing(store):
         raise ZeroDivisionError
     with store.database.read() as db:
         assert not log.is_unweighed(db)
+
+
+@pytest.mark.parametrize("on_server", [False, True])
+def test_many_may_open_a_new_database_at_once(request, tmp_path, on_server):
+    together = threading.Barrier(8, timeout=120)
+
+    def revision_written(location):
+        together.wait()
+        with closing(Database(location)) as database, database.write() as db:
+            return db.scalar(select(tables.state.c.revision))
+
+    new = request.getfixturevalue("postgres").database() if on_server else nullcontext(str(tmp_path / "new.db"))
+    with new as location, ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(revision_written, [location] * 8))) == 8
 
 
 @pytest.mark.parametrize("url", ["mysql://ana:secret@/graph", "://secret"])
