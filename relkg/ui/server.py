@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import socket
 import sys
@@ -44,6 +45,8 @@ def run(host: str, port: int | None, *, open_browser: bool) -> None:
     config |= {"server.address": host, "server.port": port, "server.headless": True}
     config |= {"logger.hideWelcomeMessage": True, "logger.level": "warning"}
     config["server.allowedHosts"] = ["*"]  # The guard checks the Host header, and on every route.
+    # Streamlit asks for a restart when its options change, though its server has not started yet.
+    logging.getLogger("streamlit.config").addFilter(lambda record: "[server] config" not in record.getMessage())
     with suppress(KeyboardInterrupt):
         st.App(shell.navigate, routes=api.routes(store), middleware=[guard], lifespan=announce).run(config=config)
 

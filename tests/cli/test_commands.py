@@ -78,3 +78,15 @@ def test_the_real_command_works_in_a_pipe(location):
     assert subprocess.run([*RELKG, "import", "-"], input=line, capture_output=True).returncode == 0
     listed = subprocess.run([*RELKG, "relations", "--json"], capture_output=True)
     assert (json.loads(listed.stdout)["subject"], listed.stderr) == ("数据保护", b"")
+
+
+def test_commands_without_an_engine_load_neither_spacy_nor_streamlit(filled, tmp_path):
+    more = write_lines(tmp_path / "more.jsonl", [record("c")])
+    calls = ["--help", f"import {more}", "stats", "documents", "relations", "queue candidates", "export", "history"]
+    calls += ["consolidate", "settings", "merge Zeta 数据保护", "undo", f"backup {tmp_path / 'copy.db'}", "remove c"]
+    code = (
+        f"import sys; from tests.support import run; assert not any(run(*call.split()).code for call in {calls});"
+        "sys.exit(' '.join({'spacy', 'streamlit', 'openai', 'pandas'} & set(sys.modules)) or 0)"
+    )
+    result = subprocess.run([RELKG[0], "-c", code], cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")

@@ -1,0 +1,72 @@
+"""The pieces of the History page."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import astuple, fields
+
+import pandas as pd
+import streamlit as st
+
+from relkg.exchange.csv import write_rows
+from relkg.ui import reviewer, shell
+from relkg.ui.text import plural
+from relkg.workspace import history, review
+from relkg.workspace.history import Line
+from relkg.workspace.session import Store
+
+_MOST = 2000
+_TITLES = ["No.", "Batch", "When (UTC)", "Who", "Action", "What", "Why", "Status"]
+
+
+def lines(store: Store) -> list[Line]:
+    """Read once a visit. A selection is a list of row numbers, so the lines must not move under it."""
+    if "history-text" not in st.session_state or "history" not in st.session_state:
+        st.session_state["history"] = history.lines(store)
+    return st.session_state["history"]
+
+
+def filtered(everything: list[Line]) -> list[Line]:
+    columns = st.columns([3, 2, 2, 2])
+    text = columns[0].text_input("Text", key="history-text", placeholder="A name, or words of a note")
+    who = columns[1].selectbox("Reviewer", sorted({e.reviewer for e in everything}), index=None, placeholder="Anyone")
+    action = columns[2].selectbox("Action", sorted({e.action for e in everything}), index=None, placeholder="Any")
+    since = columns[3].date_input("Since", value=None)
+    return [line for line in everything if line.matches(text, who, action, str(since or ""))]
+
+
+def table(shown: list[Line]) -> Line | None:
+    """Gives the selected line, if it can be undone."""
+    frame = pd.DataFrame(map(astuple, shown[:_MOST]), columns=_TITLES)
+    frame["When (UTC)"] = [line.made_at[:19].replace("T", " ") for line in shown[:_MOST]]
+    event = st.dataframe(
+        frame,
+        hide_index=True,
+        key=f"history-{hash(tuple(shown[:_MOST]))}",
+        on_select="rerun",
+        selection_mode="single-row",
+        height=min(460, 38 + 35 * len(frame)),
+    )
+    return next((shown[row] for row in event.selection.rows if shown[row].status == "standing"), None)
+
+
+def actions(store: Store, everything: list[Line], shown: list[Line], chosen: Line | None) -> None:
+    def as_csv() -> bytes:
+        out = io.BytesIO()
+        write_rows([field.name for field in fields(Line)], map(astuple, shown), out)
+        return out.getvalue()
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        size = sum(line.batch == chosen.batch for line in everything) if chosen else 1
+        undo = st.button(f"Undo its batch of {size}" if size > 1 else "Undo the selected", disabled=not chosen)
+        label = f"Download {plural(len(shown), 'line')}"
+        st.download_button(label, as_csv, "history.csv", "text/csv", on_click="ignore")
+        if len(shown) > _MOST:
+            st.caption(f"The table has the newest {_MOST:,}.")
+    if chosen:
+        by = review.Author(reviewer.name())
+        if undo:
+            del st.session_state["history"]
+            review.undo(store, by, chosen.batch)
+            shell.flash(f"Took back decision {chosen.batch}.")
+            st.rerun()
