@@ -209,5 +209,6 @@ def jobs_url(url: URL) -> URL:
     if not is_file(url):
         return url
     beside = url.set(database=f"{url.database}-jobs")
-    allow_concurrent_reads(beside)
+    with faults.explained(beside):
+        allow_concurrent_reads(beside)
     return beside

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from relkg.store import dialects
+from relkg.store import dialects, documents
 from relkg.workspace import library
 from tests.jobs.rig import CALLS, Process, corpus, is_idle, outcome, queue, undisturbed, write_files
-from tests.support import RELKG, decide, load, record, run, work
+from tests.support import RELKG, decide, job_of, load, record, run, work
 
 TEXTS = corpus()
 
@@ -36,10 +36,15 @@ def test_a_worker_that_is_killed_twice(store, model, tmp_path):
     rng = random.Random(f"worker {store.database.is_file}")
     rule(store)
     queue(store, TEXTS)
+    _, document, job = job_of(store, "log0.md")
     for _ in range(2):
         crash_at_a_seeded_moment(rng, model, "worker")
         assert "running" in {each.status for each in library.listed(store)}
     with Process("worker") as worker:
+        worker.until(lambda: is_idle(store))
+        # As in a restored backup: the document waits for a job that has long ended.
+        with store.database.write() as db:
+            documents.change(db, document, status="running", job=job)
         worker.until(lambda: is_idle(store))
         worker.terminate()
         assert (worker.output().count("\n"), worker.returncode) == (1, 0)

@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from relkg.domain.config import EngineOptions
 from relkg.store import tables
+from relkg.store.database import Database
 from relkg.workspace import audit, history, library
 from relkg.workspace.session import Store
 from tests.jobs.rig import Model, corpus, queue, undisturbed
@@ -61,6 +62,7 @@ def test_a_workspace_moves_whole_and_work_goes_on(used, postgres, tmp_path):
 def test_a_copy_overwrites_no_workspace(store, location, tmp_path):
     load(store, record("a"))
     before = rows(store)
+    Database(str(tmp_path / "other.db")).close()
     refused = run("copy", location, "--db", tmp_path / "other.db")
     assert refused.code == 1 and "already holds a workspace" in refused.err
     assert "own database" in run("copy", location, "--db", location).err
@@ -117,6 +119,15 @@ def test_a_backup_is_one_moment_although_writes_go_on(store, location, tmp_path)
 )
 def test_a_backup_to_a_wrong_place_is_refused(tmp_path, name, message):
     (tmp_path / "taken.db").write_text("Mine.")
+    Database(str(tmp_path / "graph.db")).close()
     refused = run("backup", tmp_path / name, "--db", tmp_path / "graph.db")
     assert refused.code == 1 and message in refused.err
     assert (tmp_path / "taken.db").read_text() == "Mine."
+
+
+def test_a_mistyped_workspace_replaces_no_backup(tmp_path):
+    saved = tmp_path / "saved.db"
+    saved.write_text("Last night's.")
+    refused = run("backup", saved, "--overwrite", "--db", tmp_path / "grpah.db")
+    assert refused.code == 1 and "There is no workspace" in refused.err
+    assert (list(tmp_path.iterdir()), saved.read_text()) == ([saved], "Last night's.")
