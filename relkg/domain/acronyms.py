@@ -41,6 +41,13 @@ def abbreviates(short: str, phrase: str) -> bool:
     return letters not in words and _spells(letters, words)
 
 
+def shortens(short: str, name: str) -> bool:
+    """Whether it is the name with all its words as an acronym, or all but the last, as in "AI Act"."""
+    acronym, _, last = short.upper().strip().partition(" ")
+    start, _, end = name.rpartition(" ")
+    return end.upper() == last and abbreviates(acronym, start) if last else abbreviates(acronym, name)
+
+
 def _spells(letters: str, words: list[str]) -> bool:
     if not words:
         return not letters

@@ -24,7 +24,6 @@ KIND_OF_FINDING = {
     "wrong_direction": "correct_fact",
 }
 """In the order in which they are handled."""
-KINDS = tuple(dict.fromkeys(KIND_OF_FINDING.values()))
 REMOVALS = ("remove_concept", "remove_fact")
 DOUBTS = (*REMOVALS, "correct_fact")
 """While one of these is open, the assertions that it questions validate nothing."""

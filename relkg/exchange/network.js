@@ -69,19 +69,16 @@ function bendsOf(list) {
   })));
 }
 
-function edgeLook(edge, bend, { edges: all, selected, theme }) {
+function edgeLook(edge, bend) {
   const [word, colour] = MATURITIES.get(edge.maturity);
-  const labelled = all.length <= MOST_LABELS || [edge.id, edge.from, edge.to].includes(selected);
   const width = 1.2 + Math.min(4, Math.log2(Math.max(1, edge.sources)) * 1.2);
   return {
     id: edge.id, from: edge.from, to: edge.to, width,
-    label: edge.reading,
     title: `${edge.reading}: ${word}, ${plural(edge.sources, "source")}`,
     dashes: edge.maturity !== "VALIDATED" && [6, 5],
     arrows: { to: { enabled: edge.directed, scaleFactor: 0.6 } },
     color: { color: colour, highlight: colour, hover: colour },
     smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
-    font: { color: theme.ink, size: labelled ? 11 : 0, face: FACE, strokeWidth: 4, strokeColor: theme.paper },
   };
 }
 
@@ -152,7 +149,7 @@ async function render(next) {
   const bends = bendsOf(next.edges);
   await sync(nodes, next.nodes.map((node) => nodeLook(node, next.theme)));
   if (fresh) fit();
-  await sync(edges, next.edges.map((edge) => edgeLook(edge, bends.get(edge.id), next)));
+  await sync(edges, next.edges.map((edge) => edgeLook(edge, bends.get(edge.id))));
   const chosen = (set) => (next.selected && set.get(next.selected) ? [next.selected] : []);
   network.setSelection({ nodes: chosen(nodes), edges: chosen(edges) }, { highlightEdges: false });
   network.setOptions({ interaction: { hideEdgesOnDrag: edges.length > 500, hideEdgesOnZoom: edges.length > 500 } });
@@ -179,9 +176,9 @@ async function show(next) {
 
 // Calls back with "concept", "relation", "expand" or "nothing", and the id.
 function onPick(picked) {
-  network.on("click", ({ pointer, items }) => {
+  network.on("click", ({ pointer }) => {
     const node = network.getNodeAt(pointer.DOM);
-    const edge = items.find((item) => item.edgeId && "labelId" in item)?.edgeId ?? network.getEdgeAt(pointer.DOM);
+    const edge = wordingAt(pointer.canvas) ?? network.getEdgeAt(pointer.DOM);
     picked(node ? "concept" : edge ? "relation" : "nothing", node ?? edge ?? null);
   });
   network.on("doubleClick", ({ pointer }) => {
@@ -191,8 +188,10 @@ function onPick(picked) {
 }
 
 network.on("afterDrawing", (pen) => {
+  wordings = [];
   if (!scene || network.getScale() < 0.5) return;
-  Object.assign(pen, { font: `600 10px ${FACE}`, textAlign: "right", textBaseline: "bottom", lineWidth: 3, lineJoin: "round" });
+  drawWordings(Object.assign(pen, { font: `11px ${FACE}`, lineJoin: "round" }), network, scene, MOST_LABELS);
+  Object.assign(pen, { font: `600 10px ${FACE}`, textAlign: "right", textBaseline: "bottom", lineWidth: 3 });
   Object.assign(pen, { fillStyle: tint(scene.theme.ink, scene.theme.paper, 0.7), strokeStyle: scene.theme.paper });
   for (const node of scene.nodes) {
     const drawn = node.hidden && network.body.nodes[node.id];

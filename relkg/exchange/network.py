@@ -63,7 +63,8 @@ def page(*, standalone: bool = False) -> str:
     network = Network(directed=True)
     network.set_options(json.dumps(_OPTIONS))
     network.templateEnv = Environment(loader=DictLoader({network.path: _text("network.html")}))
-    scripts = ("network-layout.js", "network.js", "network-export.js" if standalone else "network-frame.js")
+    host = "network-export.js" if standalone else "network-frame.js"
+    scripts = ("network-layout.js", "network-labels.js", "network.js", host)
     network.templateEnv.globals.update(
         library=(files("pyvis") / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text(encoding="utf-8"),
         scripts="\n".join(map(_text, scripts)),

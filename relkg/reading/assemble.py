@@ -14,6 +14,7 @@ from relkg.reading.passages import make_passages
 from relkg.reading.sentences import bounded_spans, split_sentences
 
 _MAX_HEADING = 300
+_ASIDE = re.compile(r"\([^()]*\)")
 _FULL_STOP = re.compile(r"""[.!?]["'’”)]?$""")
 _CJK_SENTENCE = re.compile(f"[{CJK}][。！？]")
 _VERB_INSIDE = re.compile(
@@ -57,6 +58,8 @@ class _Writer:
         self._offset = 0
         self._lists = OpenLists()
         self._header: int | None = None
+        self._recital: int | None = None
+        """Within a law's preamble, the number of the last recital."""
 
     def add(self, block: Block) -> None:
         if block.page is not None:
@@ -65,7 +68,9 @@ class _Writer:
             self._row(block)
         elif block.kind == "heading" and len(block.text) <= _MAX_HEADING:
             self._lists.close()
-            self.headings.append((self._offset, block.text))
+            self._recital = None
+            if not _ASIDE.fullmatch(block.text):
+                self.headings.append((self._offset, block.text))
             self._lists.saw_sentence(len(self.sentences), block.text)
             self._sentence(len(marker_of(block.text)), len(block.text), Sentence(0, 0, "heading"))
             self._end_line(block.text)
@@ -87,6 +92,7 @@ class _Writer:
 
     def _line(self, line: str, marker: str, block: Block) -> None:
         model = Sentence(0, 0)
+        self._cite_recital(line, marker)
         if marker or block.kind == "item":
             lead_in = self._lists.lead_in(marker, block.depth)
             is_numbered_paragraph = block.kind != "item" and any(sign.isdigit() for sign in marker)
@@ -102,6 +108,14 @@ class _Writer:
             self._sentence(start, end, model)
             model = Sentence(0, 0)
         self._end_line(line)
+
+    def _cite_recital(self, line: str, marker: str) -> None:
+        """Lawyers cite a recital by its number, though it has no heading."""
+        if line.casefold() == "whereas:":
+            self._recital = 0
+        elif self._recital is not None and marker.strip() == f"({self._recital + 1})":
+            self._recital += 1
+            self.headings.append((self._offset, f"Recital {self._recital}"))
 
     def _row(self, block: Block) -> None:
         """A row is one sentence, unless cells that hold sentences of their own interrupt it."""

@@ -33,11 +33,11 @@ def busiest_within(db: Connection, where: Filter, limit: int) -> list[str]:
 
 
 def neighbours(db: Connection, keys: Collection[str], where: Filter) -> dict[str, list[str]]:
-    """For each key: those joined by a validated edge first, then the most connected."""
+    """For each key: those joined by a validated edge first, then in the order of the queues."""
     rows = []
     for near, far in (ENDS, ENDS[::-1]):
-        query = select(relations.c.maturity, concepts.c.relations, near, far).where(passing(where))
-        rows += select_in(db, query.join_from(relations, concepts, concepts.c.key == far), near, keys)
+        query = select(relations.c.maturity, relations.c.priority, near, far).where(passing(where))
+        rows += select_in(db, query, near, keys)
     found: dict[str, list[str]] = {key: [] for key in keys}
     for _, _, key, other in sorted(rows, key=lambda row: (row[0] != "VALIDATED", -row[1], row[3])):
         found[key].append(other)
@@ -45,8 +45,9 @@ def neighbours(db: Connection, keys: Collection[str], where: Filter) -> dict[str
 
 
 def among(db: Connection, keys: Collection[str], where: Filter) -> list[Row]:
-    """The id, both keys and the number of sources of each relation that joins two of these."""
-    query = select(relations.c.id, *ENDS, relations.c.independent_sources).where(passing(where))
+    """The id, both keys and the worth of each relation that joins two of these. A validated one is worth most."""
+    worth = case((relations.c.maturity == "VALIDATED", 100), else_=0) + relations.c.worth
+    query = select(relations.c.id, *ENDS, worth).where(passing(where))
     wanted = set(keys)
     return [row for row in select_in(db, query, ENDS[0], wanted) if row[2] in wanted]
 
@@ -60,7 +61,7 @@ def degrees(db: Connection, keys: Collection[str], where: Filter) -> Counter[str
 
 
 def strongest(db: Connection, key: str, where: Filter, limit: int) -> list[str]:
-    """The ids of a concept's relations: the validated first, then those with the most sources."""
-    order = (relations.c.maturity != "VALIDATED", relations.c.independent_sources.desc(), relations.c.id)
+    """The ids of a concept's relations: the validated first, then the best supported."""
+    order = (relations.c.maturity != "VALIDATED", relations.c.worth.desc(), relations.c.id)
     query = select(relations.c.id).where(*Filter(concept=key).conditions(), passing(where))
     return list(db.scalars(query.order_by(*order).limit(limit)))

@@ -8,6 +8,7 @@ from typing import Any
 
 from rapidfuzz import fuzz, process
 
+from relkg.domain.acronyms import shortens
 from relkg.domain.claims import Claim, Triple
 from relkg.domain.decisions import Act, Amendment, ConceptChange
 from relkg.domain.names import fold, name_key, storable
@@ -67,7 +68,12 @@ def similar_names(tx: Tx, name: str, most: int = 3) -> list[str]:
     }
     found = process.extract(wanted, sorted(pool), scorer=fuzz.ratio, processor=fold, limit=most, score_cutoff=72)
     longer = [row["name"] for row in concepts.search(tx.db, wanted, None, most)] if len(wanted) > 2 else []
-    return list(dict.fromkeys([*(match for match, _, _ in found), *longer]))[:most]
+    spelt_out = [row["name"] for row in concepts.search(tx.db, "", None, 2000) if _may_stand_for(name, row["name"])]
+    return list(dict.fromkeys([*spelt_out, *(match for match, _, _ in found), *longer]))[:most]
+
+
+def _may_stand_for(short: str, name: str) -> bool:
+    return shortens(short, name) or name_key(short) == name_key(name.rpartition(" ")[0]) != ""
 
 
 def find(tx: Tx, name: str) -> dict[str, Any]:

@@ -141,3 +141,10 @@ def test_any_text_is_read(text):
         assert end <= sentence.start < sentence.end <= len(document.text)
         end = sentence.end
     assert bool(document.passages) == bool(document.sentences)
+
+
+def test_a_preamble_is_cited_by_recital():
+    text = "Whereas:\n\n(1) Pumps matter.\n\n(2) Filters clog.\n\n(1) A footnote.\n\nArticle 1\n\n(3) Valves leak."
+    document = read_text(text)
+    cited = [document.heading_at(document.text.index(word)) for word in ("Pumps", "Filters", "footnote", "Valves")]
+    assert cited == ["Recital 1", "Recital 2", "Recital 2", "Article 1"]

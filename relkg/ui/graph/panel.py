@@ -36,7 +36,8 @@ def show(visit: Visit, drawing: Drawing, schema: Schema) -> None:
     elif drawing.relations:
         heading("Best supported in this view")
         muted("Click an edge for its quotes and verdicts, or a concept for its relations. Double-click to expand.")
-        _list(visit, sorted(drawing.relations, key=lambda each: -each.independent_sources)[:_LISTED], schema)
+        best = sorted(drawing.relations, key=lambda each: (each.maturity != "VALIDATED", -each.independent_sources))
+        _list(visit, best[:_LISTED], schema)
     else:
         notice("No relation passes the filters; clear one, or turn on the unreviewed relations.")
 
