@@ -50,9 +50,10 @@ def answer_from(found: Sequence[Relation], read_as: str, schema: Schema, limits:
         return Answer("NO_EVIDENCE", sentence, read_as, [], history)
     leading = [each for each in live if each.answer == live[0].answer][:_LISTED]
     told = [f"{claim(each, schema)}{_grounds(each, limits, brief=len(leading) > 1)}" for each in leading]
-    rest = len(live) - len(leading) + more
-    sentence = "; ".join(told) + (f"; and {rest:,} more" if rest else "")
-    return Answer(live[0].answer, f"{sentence}.", read_as, live, history, more=more)
+    if rest := len(live) - len(leading) + more:
+        alike = all(each.answer == live[0].answer for each in live) and not more
+        told.append(f"and {rest:,} more{'' if alike else ', each with its own answer'}")
+    return Answer(live[0].answer, f"{'; '.join(told)}.", read_as, live, history, more=more)
 
 
 def past_in_words(relation: Relation, schema: Schema) -> str:
