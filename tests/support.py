@@ -19,6 +19,7 @@ from relkg.exchange.lines import AssertionRecord
 from relkg.store import documents, tables
 from relkg.store.views import Filter
 from relkg.workspace import consolidate, extraction, imports, library, relations, review
+from relkg.workspace.session import Tx
 
 ANA, BEN = review.Author("Ana"), review.Author("Ben")
 RELKG = [sys.executable, "-m", "relkg"]
@@ -114,6 +115,7 @@ def derived_rows(store):
 def rebuilt_rows(store):
     """The derived rows as a rebuild would leave them. Nothing is changed."""
     with store.rehearse() as tx:
+        tx = Tx(tx.db, None)  # The store's rulings were brought up to date step by step; these are folded afresh.
         consolidate.rebuild(tx)
         return _derived(tx.db)
 

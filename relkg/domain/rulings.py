@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any, NamedTuple, TypeVar
 
 from relkg.domain.aliases import Aliases
 from relkg.domain.claims import Claim, Pair, Placed, Triple, pair_of
-from relkg.domain.decisions import Amendment, ConceptChange, Dismissal, Entry, Verdict, standing
+from relkg.domain.decisions import Amendment, ConceptChange, Dismissal, Entry, Undo, Verdict, standing
 from relkg.domain.names import name_key
 from relkg.domain.records import Concept, Term
 from relkg.domain.schema import FALLBACK, Schema
@@ -63,14 +64,27 @@ class Rulings:
         self.edits: dict[str, Edit] = {}
         self.banned: set[str] = set()
         self.removed: dict[str, frozenset[str]] = {}
-        self.closed: dict[str, Entry] = {entry.proposal: entry for entry in entries if entry.proposal}
+        self.closed: dict[str, Entry] = {}
         self.names: dict[str, str] = {self.root(name_key(term.name)): term.name for term in glossary}
         self.types: dict[str, str] = {self.root(name_key(term.name)): term.type for term in glossary}
         self.typed: dict[str, Concept] = {}
         """Names from decisions, for concepts that no document spells."""
         self.told_apart: set[Pair] = set()
         """Concepts that are not to be proposed for a merge."""
-        self._redirected_to: dict[Triple, set[Triple]] = defaultdict(set)
+        self._redirected_to: dict[Triple, frozenset[Triple]] = {}
+        self._fold(entries)
+
+    def extended(self, entries: Sequence[Entry]) -> Rulings | None:
+        """The rulings after these further entries, or None if one of them can change what earlier ones mean."""
+        if any(isinstance(entry.act, ConceptChange | Undo) for entry in entries):
+            return None
+        later = copy(self)
+        vars(later).update({name: value.copy() for name, value in vars(self).items() if isinstance(value, dict | set)})
+        later._fold(entries)
+        return later
+
+    def _fold(self, entries: Sequence[Entry]) -> None:
+        self.closed |= {entry.proposal: entry for entry in entries if entry.proposal}
         merges = ((e.id, e.act) for e in entries if isinstance(e.act, ConceptChange) and e.act.action == "merge")
         merged_at = {key: number for number, merge in merges for key in merge.keys}
         for entry in entries:
@@ -172,11 +186,11 @@ class Rulings:
 
     def _redirect(self, source: Triple, target: Triple) -> None:
         """Whatever has reached `source` by this point of the log goes on to `target`."""
-        arrivals = self._redirected_to.pop(source, set())
+        arrivals = self._redirected_to.pop(source, frozenset())
         if source not in self.redirects:
-            arrivals.add(source)
+            arrivals |= {source}
         self.redirects.update(dict.fromkeys(arrivals, target))
-        self._redirected_to[target] |= arrivals
+        self._redirected_to[target] = arrivals.union(self._redirected_to.get(target, ()))
         self.verdicts.pop(source, None)
         if source in self.stated:
             self.stated.setdefault(target, self.stated.pop(source))

@@ -23,6 +23,7 @@ class Snapshot:
     token: str
     config: Config
     log: tuple[Entry, ...]
+    acronyms: frozenset[tuple[str, str]]
     rulings: Rulings
 
 
@@ -89,7 +90,11 @@ def _current(db: Connection, known: Snapshot | None) -> Snapshot:
         return known
     config = log.config(db)
     entries = log.entries(db, known.log if known else ())
-    return Snapshot(token, config, entries, Rulings(config.types, entries, log.all_acronyms(db), config.glossary))
+    acronyms, rulings = frozenset(log.all_acronyms(db)), None
+    if known and len(known.log) <= len(entries) and (known.config, known.acronyms) == (config, acronyms):
+        rulings = known.rulings.extended(entries[len(known.log) :])
+    rulings = rulings or Rulings(config.types, entries, acronyms, config.glossary)
+    return Snapshot(token, config, entries, acronyms, rulings)
 
 
 def stored_config() -> Config:
