@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from sqlalchemy import JSON, Boolean, ColumnElement, Connection, Row, Select, Table, bindparam, delete
 
 from relkg.domain.claims import Pair
+from relkg.store import dialects
 
 T = TypeVar("T")
 Record = Mapping[Any, Any]
@@ -45,7 +46,8 @@ def insert_all(db: Connection, table: Table, rows: Sequence[Record]) -> None:
     """All rows have the same columns. They go straight to the driver, which is several times as fast."""
     if not rows:
         return
-    sqlite, given = db.dialect.name == "sqlite", [column for column in table.c if column.name in rows[0]]
+    given = [column for column in table.c if column.name in rows[0]]
+    sqlite = dialects.is_file(db.engine.url)
     columns: dict[str, Iterable[Any]] = {}
     for column, values in zip(given, zip(*map(itemgetter(*(c.name for c in given)), rows), strict=True), strict=True):
         # Python's sqlite3 takes a slow path for each None and each bool.
