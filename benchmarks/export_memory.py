@@ -49,7 +49,7 @@ def measure(database: Path, name: str, edges: int) -> str:
         assert process.stderr
         said = process.stderr.read()
         usage = os.wait4(process.pid, 0)[2]
-    if f"Exported {edges} edges" not in said:
+    if f"Exported {edges:,} edges" not in said:
         sys.exit(f"The export did not write {edges} edges: {said}")
     seconds, size = time.monotonic() - started, output.stat().st_size / 1e6
     output.unlink()

@@ -1,8 +1,8 @@
 import streamlit as st
 
+from relkg.domain.text import plural
 from relkg.ui import export as parts
 from relkg.ui import shell
-from relkg.ui.text import plural
 from relkg.workspace import export, relations
 
 with shell.page() as store:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from relkg.cli.base import relkg, say, store
+from relkg.domain.text import plural
 from relkg.exchange.formats import FORMATS, format_for
 
 
@@ -39,11 +40,7 @@ def export(name: str | None, output: str, **options: Any) -> None:
     opened = store()
     counts = to_file(opened, output, chosen.name, selection)
     if selection.since is None:
-        written = _counted(counts.total(), "relation" if selection.all else "edge")
+        written = plural(counts.total(), "relation" if selection.all else "edge")
     else:
-        written = f"{_counted(counts['added'], 'addition')} and {_counted(counts['removed'], 'removal')}"
-    say(f"Exported {written} as {chosen.label}; {_counted(waiting(opened), 'relation')} still in review.")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+        written = f"{plural(counts['added'], 'addition')} and {plural(counts['removed'], 'removal')}"
+    say(f"Exported {written} as {chosen.label}; {plural(waiting(opened), 'relation')} still in review.")

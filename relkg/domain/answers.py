@@ -8,6 +8,7 @@ from typing import Any
 
 from relkg.domain.relation import Relation
 from relkg.domain.schema import Schema
+from relkg.domain.text import plural
 from relkg.domain.thresholds import Thresholds
 
 ANSWERS = ("CONFIRMED", "REFUTED", "CONTESTED", "UNCERTAIN", "NO_EVIDENCE")
@@ -63,7 +64,7 @@ def past_in_words(relation: Relation, schema: Schema) -> str:
 
 
 def _grounds(relation: Relation, limits: Thresholds, *, brief: bool) -> str:
-    sources = f"{relation.independent_sources} independent source{'s' * (relation.independent_sources != 1)}"
+    sources = plural(relation.independent_sources, "independent source")
     notes = [] if brief else [f"according to {relation.decided_by or sources}"]
     if relation.answer == "CONFIRMED":
         notes += [f"scope: {relation.scope}"] if relation.scope else []

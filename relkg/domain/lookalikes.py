@@ -57,7 +57,7 @@ def lookalikes(names: Mapping[str, str]) -> dict[Pair, str]:
 
 @lru_cache(maxsize=50_000)
 def _analysed(name: str) -> _Name:
-    tokens = re.findall(r"\d+(?:\.\d+)*|[^\W\d_]+|[+#]+", fold(name))
+    tokens = re.findall(r"\d+(?:\.\d+)*(?:[a-z]\b)?|[^\W\d_]+|[+#]+", fold(name))
     words = [_one_spelling(name_key(token)) for token in tokens if token not in _FILLERS] or tokens
     letters, whole = "".join(tokens), " ".join(sorted(words))
     core = " ".join(sorted(words[:-1])) if len(words) > 1 and tokens[-1] in _LABELS and not name.islower() else whole

@@ -11,6 +11,7 @@ from relkg.domain.claims import Claim
 from relkg.domain.rulings import Ruling
 from relkg.domain.schema import FALLBACK
 from relkg.domain.sources import group_sources
+from relkg.domain.text import plural
 from relkg.domain.thresholds import Thresholds, rounded
 
 MATURITIES = (
@@ -96,7 +97,7 @@ def assess(case: Case, limits: Thresholds, are_copies: AreCopies) -> Assessment:
     if fresh := _new_evidence(case):
         queue = "conflicting"
         flags.append(NEW_EVIDENCE)
-        reasons.insert(0, f"new evidence: {_count(len(fresh), 'document')} against the decision")
+        reasons.insert(0, f"new evidence: {plural(len(fresh), 'document')} against the decision")
     refuted = bool(case.ruling) or (stats.conditional_ratio <= limits.conditional_ratio and not shortfalls)
     return Assessment(maturity, queue, _answer(maturity, refuted), flags, reasons, stats)
 
@@ -119,7 +120,7 @@ def _lines(
         if stats.negated_ratio > limits.negated_ratio:  # 4
             lines.append(("CONFLICTING", "conflicting", f"denied by {denials} of {len(case.claims)} assertions"))
         if stats.opposed_ratio > limits.opposed_ratio:
-            lines.append(("CONFLICTING", "conflicting", f"{_count(len(case.opposing), 'assertion')} for the opposite"))
+            lines.append(("CONFLICTING", "conflicting", f"{plural(len(case.opposing), 'assertion')} for the opposite"))
     if stats.ambiguous_ratio and stats.ambiguous_ratio >= limits.ambiguous_ratio:  # 5
         lines.append(("AMBIGUOUS_TYPE", "ambiguous", "the wording fits two types"))
     if stats.conditional_ratio > limits.conditional_ratio:  # 6
@@ -136,7 +137,7 @@ def _shortfalls(stats: Statistics, limits: Thresholds) -> list[str]:
     """Why line 7 does not hold."""
     found = []
     if len(stats.sources) < limits.min_sources:
-        found.append(f"{_count(len(stats.sources), 'independent source')}, of the {limits.min_sources} needed")
+        found.append(f"{plural(len(stats.sources), 'independent source')}, of the {limits.min_sources} needed")
     if stats.sources and stats.confidence_p50 < limits.min_confidence:
         found.append(f"the median confidence, {stats.confidence_p50:.2f}, is under {limits.min_confidence:.2f}")
     if stats.hedged_ratio > limits.max_hedged_ratio:
@@ -199,7 +200,3 @@ def _answer(maturity: str, refuted: bool) -> str:
 
 def _share(part: int, whole: int) -> float:
     return rounded(part / whole) if part else 0.0
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

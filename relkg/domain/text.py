@@ -72,3 +72,7 @@ def gist(quote: str) -> str:
     if len(lines) < 3 or not lines[0].rstrip().endswith(":"):
         return quote
     return f"{lines[0]} … {lines[-1]}"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

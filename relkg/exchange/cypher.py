@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, BinaryIO, TypeVar
+from collections.abc import Iterable
+from typing import Any, BinaryIO
 
+from relkg.domain.batching import batches
 from relkg.domain.relation import Relation
 from relkg.exchange import cells
 from relkg.exchange.change import Change
 from relkg.exchange.nodes import edge_type, ends
-
-T = TypeVar("T")
 
 _BATCH = 500
 _CONSTRAINT = b"CREATE CONSTRAINT relkg_concept_id IF NOT EXISTS FOR (c:Concept) REQUIRE c.id IS UNIQUE;\n"
@@ -35,22 +33,17 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\
 
 def write(relations: Iterable[Relation], out: BinaryIO) -> None:
     out.write(_CONSTRAINT)
-    for batch in _batches(relations):
+    for batch in batches(relations, _BATCH):
         _merge(batch, out)
 
 
 def write_changes(changes: Iterable[Change], out: BinaryIO) -> None:
     """A concept that a removal leaves with no relationship is deleted too."""
     out.write(_CONSTRAINT)
-    for batch in _batches(changes):
+    for batch in batches(changes, _BATCH):
         _merge((each.added for each in batch if each.added), out)
         if removed := [each.id for each in batch if not each.added]:
             out.write(_DELETE.format(ids=_literal(removed)).encode())
-
-
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    return iter(lambda: list(islice(remaining, _BATCH)), [])
 
 
 def _merge(relations: Iterable[Relation], out: BinaryIO) -> None:

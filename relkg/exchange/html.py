@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any, BinaryIO
 
+from relkg.domain.batching import batches
 from relkg.domain.relation import Evidence, Relation
 from relkg.domain.schema import Schema
 from relkg.exchange import network
@@ -14,8 +14,7 @@ from relkg.exchange import network
 
 def write(relations: Iterable[Relation], out: BinaryIO, schema: Schema) -> None:
     out.write(network.page(standalone=True).encode())
-    remaining = iter(relations)
-    while batch := [_record(relation, schema) for relation in islice(remaining, 500)]:
+    for batch in batches((_record(relation, schema) for relation in relations), 500):
         # Without a "<", no name can close the script.
         data = json.dumps(batch, separators=(",", ":")).replace("<", "\\u003c")
         out.write(f'\n<script type="application/json">{data}</script>'.encode())

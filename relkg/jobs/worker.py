@@ -16,10 +16,10 @@ from typing import NoReturn
 
 from dbos import DBOS, Queue, SetWorkflowID
 
+from relkg.domain.batching import batches
 from relkg.domain.config import EngineOptions
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects, documents, faults, log
-from relkg.store.sql import batches
 from relkg.workspace import extraction, imports
 from relkg.workspace.session import Store
 

@@ -9,13 +9,14 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, or_, select, update
 
+from relkg.domain.batching import batches
 from relkg.domain.claims import Claim, Pair, pair_of
 from relkg.domain.gate import OVER_SHARE, Gated
 from relkg.domain.names import digest, name_key
 from relkg.domain.records import Assertion, Provenance
 from relkg.domain.schema import FALLBACK
 from relkg.domain.text import DocumentText
-from relkg.store.sql import Record, batches, delete_in, insert_all, pair_from, pair_text, records, records_in, select_in
+from relkg.store.sql import Record, delete_in, insert_all, pair_from, pair_text, records, records_in, select_in
 from relkg.store.tables import assertions, proposals
 
 GIVEN = ("import", "reviewer")

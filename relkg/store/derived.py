@@ -8,9 +8,10 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from relkg.domain.batching import batches
 from relkg.domain.claims import Pair, pair_of
 from relkg.store import changes
-from relkg.store.sql import Record, batches, delete_in, insert_all, pair_text, records_in, select_in
+from relkg.store.sql import Record, delete_in, insert_all, pair_text, records_in, select_in
 from relkg.store.tables import concepts, edges, relation_counts, relations, retractions
 
 _SUBJECT, _OBJECT = concepts.alias("subjects"), concepts.alias("objects")

@@ -8,9 +8,10 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, case, delete, func, insert, select, update
 
+from relkg.domain.batching import batches
 from relkg.domain.sources import word_runs
 from relkg.domain.text import DocumentText, Passage, Sentence
-from relkg.store.sql import batches, insert_all, records, records_in, select_in
+from relkg.store.sql import insert_all, records, records_in, select_in
 from relkg.store.tables import documents, files, passages, texts
 
 ACTIVE = ("queued", "running")

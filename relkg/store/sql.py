@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic_core import to_json
 from sqlalchemy import JSON, Boolean, ColumnElement, Connection, Row, Select, Table, bindparam, delete
 
+from relkg.domain.batching import batches
 from relkg.domain.claims import Pair
 from relkg.store import dialects
 
-T = TypeVar("T")
 Record = Mapping[Any, Any]
-
-
-def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch
 
 
 def select_in(db: Connection, query: Select, column: ColumnElement, values: Iterable[Any]) -> list[Row]:

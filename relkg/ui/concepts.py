@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from relkg.domain.palette import MATURITY_LOOKS
-from relkg.domain.text import gist
+from relkg.domain.text import gist, plural
 from relkg.store.views import Filter
 from relkg.ui import reviewer, shell
-from relkg.ui.text import heading, muted, plural
+from relkg.ui.text import heading, muted
 from relkg.workspace import concepts, relations
 from relkg.workspace.concepts import Node
 from relkg.workspace.review import Author

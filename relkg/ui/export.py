@@ -11,10 +11,10 @@ from typing import Any
 import streamlit as st
 
 from relkg.domain.relation import Relation
+from relkg.domain.text import plural
 from relkg.exchange import cells
 from relkg.exchange.change import Change
 from relkg.exchange.formats import FORMATS, Format
-from relkg.ui.text import plural
 from relkg.workspace import export, library
 from relkg.workspace.export import Selection
 from relkg.workspace.session import Store

@@ -8,9 +8,9 @@ from dataclasses import astuple, fields
 import pandas as pd
 import streamlit as st
 
+from relkg.domain.text import plural
 from relkg.exchange.csv import write_rows
 from relkg.ui import reviewer, shell
-from relkg.ui.text import plural
 from relkg.workspace import history, review
 from relkg.workspace.history import Line
 from relkg.workspace.session import Store

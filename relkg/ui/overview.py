@@ -8,11 +8,12 @@ import streamlit as st
 
 from relkg.domain.maturity import QUEUES
 from relkg.domain.palette import MATURITY_LOOKS
+from relkg.domain.text import plural
 from relkg.settings import default_reviewer
 from relkg.ui import reviewer, shell
 from relkg.ui.review import cards, desk
 from relkg.ui.review.workbench import LABELS
-from relkg.ui.text import notice, plural
+from relkg.ui.text import notice
 from relkg.workspace import audit, history, library, review
 from relkg.workspace.session import Store
 

@@ -8,11 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from relkg.domain.config import Config
+from relkg.domain.text import plural
 from relkg.domain.thresholds import Thresholds
 from relkg.engines.llm import keys
 from relkg.exchange.glossary import read_glossary
 from relkg.ui import shell
-from relkg.ui.text import notice, plural
+from relkg.ui.text import notice
 from relkg.workspace import configuring
 from relkg.workspace.session import Store
 

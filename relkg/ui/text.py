@@ -23,10 +23,6 @@ def asset(name: str) -> str:
     return (files("relkg.ui") / "assets" / name).read_text(encoding="utf-8")
 
 
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def notice(message: str, tone: str = "info") -> None:
     """`tone` is info, ok, warning or error."""
     role = "alert" if tone == "error" else "status"

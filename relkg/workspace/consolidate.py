@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
+from relkg.domain.batching import batches
 from relkg.domain.claims import Claim, Pair, Placed, pair_of
 from relkg.domain.concepts import Tally, centrality, concept_row, count_relation
 from relkg.domain.maturity import AreCopies
@@ -20,7 +21,7 @@ from relkg.domain.schema import FALLBACK
 from relkg.domain.sources import overlap
 from relkg.domain.weighing import weigh
 from relkg.store import assertions, derived, documents, log, views
-from relkg.store.sql import batches, pair_text
+from relkg.store.sql import pair_text
 from relkg.workspace import retractions
 from relkg.workspace.ahead import Mapper, in_turn
 from relkg.workspace.session import Tx

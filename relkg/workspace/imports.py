@@ -10,6 +10,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from relkg.domain.acronyms import find_acronyms
+from relkg.domain.batching import batches
 from relkg.domain.gate import Gate, Gated, once_each
 from relkg.domain.names import document_id, name_key, storable
 from relkg.domain.records import FLAGS, Assertion, Provenance
@@ -18,7 +19,7 @@ from relkg.domain.text import DocumentText
 from relkg.exchange.lines import AssertionRecord
 from relkg.settings import now
 from relkg.store import assertions, dialects, documents, log
-from relkg.store.sql import batches, pair_from
+from relkg.store.sql import pair_from
 from relkg.workspace import ahead, consolidate
 from relkg.workspace.session import Store, Tx
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import streamlit as st
 
 from relkg.domain.names import digest, storable
+from relkg.domain.text import plural
 from relkg.reading import MAX_BYTES, MAX_PAGES
 from relkg.ui import shell
-from relkg.ui.text import muted, notice, plural
+from relkg.ui.text import muted, notice
 from relkg.workspace import configuring, costs, library
 from relkg.workspace.session import Store
 

@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from relkg.domain.schema import FALLBACK
-from relkg.domain.text import DocumentText, Passage, gist
+from relkg.domain.text import DocumentText, Passage, gist, plural
 from relkg.ui import reviewer, shell
 from relkg.ui.documents import adding
-from relkg.ui.text import heading, marked, markup, muted, notice, plural
+from relkg.ui.text import heading, marked, markup, muted, notice
 from relkg.workspace import corrections, costs, inspection, library
 from relkg.workspace.inspection import Finding
 from relkg.workspace.library import Document

@@ -6,9 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from relkg.domain.config import Config
+from relkg.domain.text import plural
 from relkg.engines.protocol import Usage
 from relkg.ui import shell
-from relkg.ui.text import notice, plural
+from relkg.ui.text import notice
 from relkg.workspace import costs, library, relations
 from relkg.workspace.library import Document
 from relkg.workspace.session import Store

@@ -5,9 +5,10 @@ from __future__ import annotations
 import streamlit as st
 
 from relkg.domain.schema import Schema
+from relkg.domain.text import plural
 from relkg.exchange import network
 from relkg.ui.graph.visit import Visit
-from relkg.ui.text import asset, muted, plural
+from relkg.ui.text import asset, muted
 from relkg.workspace.exploring import Drawing
 
 _KEY = "graph-canvas"

@@ -9,12 +9,13 @@ import streamlit as st
 from relkg.domain.palette import MATURITY_LOOKS
 from relkg.domain.relation import Relation
 from relkg.domain.schema import Schema
+from relkg.domain.text import plural
 from relkg.store.paths import LONGEST
 from relkg.ui import reviewer
 from relkg.ui.graph import controls
 from relkg.ui.graph.visit import Visit
 from relkg.ui.review import cards, desk
-from relkg.ui.text import asset, heading, muted, notice, plural
+from relkg.ui.text import asset, heading, muted, notice
 from relkg.workspace import concepts, exploring, relations
 from relkg.workspace.concepts import Node
 from relkg.workspace.exploring import Drawing

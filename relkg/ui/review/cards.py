@@ -10,7 +10,8 @@ from relkg.domain.maturity import NEW_EVIDENCE
 from relkg.domain.palette import MATURITY_LOOKS
 from relkg.domain.relation import Evidence, Relation
 from relkg.domain.schema import FALLBACK, Schema
-from relkg.ui.text import Parts, highlighted, plural
+from relkg.domain.text import plural
+from relkg.ui.text import Parts, highlighted
 from relkg.workspace.merges import Merge
 from relkg.workspace.proposals import Proposal
 from relkg.workspace.queues import Item

@@ -9,11 +9,10 @@ import streamlit as st
 
 from relkg.domain.relation import Relation
 from relkg.domain.schema import FALLBACK, Schema
-from relkg.domain.text import gist
+from relkg.domain.text import gist, plural
 from relkg.errors import RelkgError
 from relkg.store.views import Filter
 from relkg.ui import shell
-from relkg.ui.text import plural
 from relkg.workspace import queues, review
 from relkg.workspace.proposals import Proposal
 from relkg.workspace.review import Author, Choice
