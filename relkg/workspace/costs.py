@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from relkg.domain.config import Config, EngineOptions
 from relkg.domain.names import document_id
-from relkg.domain.text import DocumentText, Passage
+from relkg.domain.text import DocumentText, Passage, plural
 from relkg.engines.protocol import Brief, Ledger, Usage
 from relkg.errors import PausedError, RelkgError
 from relkg.reading.isolated import read_in_isolation
@@ -90,7 +90,7 @@ def price(usage: Usage, config: Config) -> float | None:
 def in_words(usage: Usage, config: Config) -> str:
     cost = price(usage, config)
     money = "" if cost is None else f", costing {cost:.{2 if cost >= 0.1 else 4}f} {config.currency}"
-    return f"{usage.calls:,} call{'s' * (usage.calls != 1)} and {usage.tokens:,} tokens{money}"
+    return f"{plural(usage.calls, 'call')} and {usage.tokens:,} tokens{money}"
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Estimate:
     usage: Usage
 
     def in_words(self, config: Config, options: EngineOptions) -> str:
-        passages = f"{self.passages:,} passage{'s' * (self.passages != 1)}"
+        passages = plural(self.passages, "passage")
         sentence = f"{passages} to read with {options.model}: about {in_words(self.usage, config)}."
         if options.reflexion and self.usage.calls:
             sentence += " A passage in which reflexion finds an omission takes one call more."

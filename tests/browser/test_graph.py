@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from playwright.sync_api import expect
 
 from tests.browser.steps import canvas, claim, drawn_edges, press
@@ -59,7 +61,7 @@ def test_deciding_on_an_edge_moves_nothing(store, page):
 
 def test_neighbourhood_expansion_path_and_filter(store, page):
     chain = ["Orion", "Lyra", "Hydra", "Vega"]
-    load(store, *(record("a", one, "USES", other) for one, other in zip(chain, chain[1:], strict=False)))
+    load(store, *(record("a", one, "USES", other) for one, other in pairwise(chain)))
     load(store, record("b", "Orion", "PREVENTS", "Rust"))
 
     page.goto("/graph?concept=orion")
