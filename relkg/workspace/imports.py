@@ -168,7 +168,7 @@ def _count(tx: Tx, rows: Iterable[dict[str, Any]], report: ImportReport) -> None
 
 
 def _assertion(record: Values, schema: Schema) -> Assertion:
-    values = record | {flag: False for flag in FLAGS if record[flag] is None}
+    values: Values = record | {flag: False for flag in FLAGS if record[flag] is None}
     del values["document"]
     if values["predicate_raw"] is None:
         values["predicate_raw"] = schema.reading(values["relation_type"])
