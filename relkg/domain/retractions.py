@@ -28,7 +28,10 @@ class Retraction(NamedTuple):
 
 
 def may_end(claim: Claim) -> bool:
-    return claim.is_negated and bool(_ENDING.search(claim.evidence))
+    """Of a quoted list, only the lead-in and the last item are about the claim."""
+    first, *rest = claim.evidence.splitlines() or [""]
+    own = f"{first} {rest[-1]}" if rest and first.rstrip().endswith(":") else claim.evidence
+    return claim.is_negated and bool(_ENDING.search(own))
 
 
 def by_wording(
@@ -76,7 +79,8 @@ def _is_open(case: Case) -> bool:
 
 
 def _newest_first(items: Iterable[Placed], dates: Dates) -> list[Placed]:
-    return sorted(items, key=lambda item: (dates[item.claim.document_id] or "", item.claim.id), reverse=True)
+    """Of one day's, the likeliest comes first."""
+    return sorted(items, key=lambda p: (dates[p.claim.document_id] or "", p.claim.likelihood or 0, p.claim.id))[::-1]
 
 
 def _order(cause: Claim, triple: Triple, case: Case | None, dates: Dates, rulings: Rulings) -> str | None:

@@ -12,6 +12,8 @@ from relkg.domain.records import DEFAULT_CONCEPT_TYPE
 from relkg.domain.rulings import Rulings
 from relkg.domain.thresholds import Thresholds, rounded
 
+_QUESTIONED = 0.7
+"""What is left of a likelihood while a proposal questions the assertion."""
 _UNKNOWN_LIKELIHOOD = 0.6
 
 
@@ -121,6 +123,10 @@ def _mentions(triple: Triple, claims: Sequence[Claim], rulings: Rulings) -> list
 
 
 def _worth(case: Case, sources: int) -> float:
-    """What deciding is worth, before centrality. Cubing lets a likely fact beat a central long shot."""
-    chances = (_UNKNOWN_LIKELIHOOD if claim.likelihood is None else claim.likelihood for claim in case.claims)
-    return rounded(max(chances, default=0.0) ** 3 * (1 + 0.5 * min(sources, 5)))
+    """What deciding is worth, before centrality. The power lets a likely fact beat a central long shot."""
+    chances = (
+        (_UNKNOWN_LIKELIHOOD if claim.likelihood is None else claim.likelihood)
+        * (_QUESTIONED if claim.id in case.questioned else 1)
+        for claim in case.claims
+    )
+    return rounded(max(chances, default=0.0) ** 6 * (1 + 0.5 * min(sources, 5)))

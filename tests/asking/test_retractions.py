@@ -47,6 +47,13 @@ def test_a_plain_denial_proposes_no_ending(store):
     assert endings(store) == []
 
 
+def test_another_item_of_a_quoted_list_ends_nothing(store):
+    ingest(store, "a.txt", "The Zeta Act applies to credit unions.")
+    ingest(store, "b.md", "The Zeta Act does not apply to:\n\n(a) retired persons;\n\n(b) credit unions.\n")
+    assert "CONFLICTING" in maturities(store).values()
+    assert endings(store) == []
+
+
 def test_an_older_document_retires_nothing_until_its_date_is_corrected(store):
     ingest(store, "2024-02-02-guide.txt", "Zeta requires Alpha.")
     ingest(store, "2019-02-02-news.txt", "Zeta no longer requires Alpha.")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from relkg.domain.names import name_key
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE
@@ -12,7 +13,11 @@ from relkg.domain.schema import Schema
 from relkg.domain.vague import SELF_REFERENCE
 from relkg.engines.embedded.lexicon import table
 from relkg.engines.embedded.mentions import Mention
+from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.words import is_code
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
 
 
 def concept_type(mention: Mention, schema: Schema, long_forms: Mapping[str, str]) -> str:
@@ -57,6 +62,18 @@ def _guess(mention: Mention, words: list[str], head: str) -> str:
         if words[-1].endswith(("ing", "isation", "ization")) or mention.shape == "activity"
         else DEFAULT_CONCEPT_TYPE
     )
+
+
+@lru_cache(maxsize=50_000)
+def head_type(noun: str) -> str | None:
+    """The type of the names that end in this noun."""
+    return _heads().get(name_key(noun))
+
+
+def is_party(noun: Token) -> bool:
+    """Whether the noun names someone who acts."""
+    last = word_of(noun).text.rpartition(" ")[2]
+    return head_type(last) in ("Role", "Organisation") or last in ("State", "States")
 
 
 def _is_personal_name(words: list[str]) -> bool:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from relkg.domain.names import fold, name_key
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE, Assertion, Concept, Finding, Reflection
-from relkg.domain.text import Passage, gist
+from relkg.domain.text import Passage
 from relkg.engines.embedded.lexicon import table
 from relkg.engines.protocol import Brief
 
@@ -19,8 +19,7 @@ _VALUE = re.compile(
 _DEFINED = re.compile(r"[‘'\"“]([^‘’'\"“”\n]{2,60})[’'\"”] (?:means|shall mean|refers to)\b")
 _BODIES = ("Organisation", "Role", "Person")
 _TELLING_TYPES = ("Standard", "Organisation")
-_LONGEST_NAME = 8
-_FAR = 30
+_OFTEN = 3
 _UNLIKELY = 0.5
 
 
@@ -63,13 +62,18 @@ class Critic:
 
     def _concept(self, concept: Concept) -> Finding | None:
         doubt = None if name_key(concept.name) in self._own_terms else next(_failed_tests(concept.name), None)
-        return doubt and Finding(doubt[0], concept, doubt[1])
+        return Finding(doubt[0], concept, doubt[1]) if doubt and not self._is_title(concept.name) else None
+
+    def _is_title(self, name: str) -> bool:
+        """Whether the document makes a term of a plain word by its capital, as in "each Function"."""
+        inside = rf"[a-z,] {re.escape(name)}\b"
+        return name.istitle() and len(re.findall(inside, self._brief.document.text)) >= _OFTEN
 
 
 def _failed_tests(name: str) -> Iterator[tuple[str, str]]:
     """The tests that a name fails, each with the reason."""
-    if _VALUE.fullmatch(name):
-        yield "connectable", "It is a value, not a thing."
+    if _VALUE.fullmatch(name) or (name.islower() and name in _listed("units")):
+        yield "connectable", "It is a value or a unit, not a thing."
     if re.fullmatch(r"v\d[\w.]*", name):
         yield "self_explanatory", "It is a version that does not say of what."
     if not name[1:].islower():
@@ -77,8 +81,6 @@ def _failed_tests(name: str) -> Iterator[tuple[str, str]]:
     first, *rest = fold(name).split()
     if _words(name)[-1] in _nouns("artefacts"):
         yield "domain_knowledge", "It names a part of a publication."
-    if len(rest) >= _LONGEST_NAME:
-        yield "connectable", "It is a whole description, not a name."
     if re.match(rf"(?:{'|'.join(_listed('placeholders'))})(?:$|[._-])", first):
         yield "lasting_value", "It is a made-up example."
     if rest and first in _listed("moments"):
@@ -124,20 +126,6 @@ def supposed(fact: Assertion, _: Sequence[Assertion]) -> Iterator[Finding]:
             yield Finding("nonexistent_relationship", fact, f"After “{phrase}” it is supposed, not stated.")
 
 
-def far_apart(fact: Assertion, _: Sequence[Assertion]) -> Iterator[Finding]:
-    """The two names stand in different clauses of a long sentence."""
-    quote = fold(gist(fact.evidence))
-    ends = [[m.start() for m in re.finditer(re.escape(fold(name)), quote)] for name in (fact.subject, fact.object)]
-    gaps = [quote[min(a, b) : max(a, b)] for a in ends[0] for b in ends[1]]
-    between = min((gap.split() for gap in gaps), key=len, default=[])
-    one_sentence = "\n" not in fact.evidence and not fact.cross_sentence
-    if len(between) > _FAR and one_sentence and _is_unlikely(fact) and set(between) & set(_listed("clause_words")):
-        reason = (
-            f"{len(between)} words and another clause lie between the two, so the wording may be about something else."
-        )
-        yield Finding("nonexistent_relationship", fact, reason)
-
-
 def redundant(fact: Assertion, kept: Sequence[Assertion]) -> Iterator[Finding]:
     """One wording gave both "Zeta requires audits" and "Zeta requires annual audits"."""
     for other in kept:
@@ -178,6 +166,8 @@ def mistyped(fact: Assertion, _: Sequence[Assertion]) -> Iterator[Finding]:
     kind, change = fact.relation_type, None
     if kind in ("SUBTYPE_OF", "PART_OF") and version and base == name_key(whole):
         change = "VERSION_OF", f"“{fact.subject}” is “{whole}” with a version number."
+    elif kind == "PART_OF" and not _nouns("parts").isdisjoint(map(name_key, fact.predicate_raw.split())):
+        return  # The text itself says "part of".
     elif kind == "PART_OF" and _narrows(fact.subject, whole):
         change = "SUBTYPE_OF", f"“{fact.subject}” only narrows “{whole}”, so it is a kind and not a part."
     elif kind == "PART_OF" and fact.subject_type == fact.object_type == "Risk":
@@ -210,5 +200,4 @@ _FACT_CHECKS: tuple[Callable[[Assertion, Sequence[Assertion]], Iterator[Finding]
     redundant,
     backwards,
     mistyped,
-    far_apart,
 )

@@ -61,6 +61,13 @@ def compile_cues(schema: Schema) -> dict[str, list[Cue]]:
     return dict(book)
 
 
+def cues_at(word: str, cues: dict[str, list[Cue]]) -> list[Cue]:
+    """The cues that a word may begin. "Ships with" is not "shipped with" where the schema has both."""
+    found = cues.get(stem(word), [])
+    active = {cue.stems for cue in found if not cue.passive}
+    return [cue for cue in found if not cue.passive or cue.stems not in active or is_participle(word.lower())]
+
+
 def senses_of(phrase: str, cues: dict[str, list[Cue]]) -> tuple[Sense, ...]:
     """What "A <phrase> B" means, if the phrase is a cue."""
     words = _content(phrase)

@@ -36,6 +36,7 @@ def core_of(head: Token) -> list[Token]:
         modifies = token.dep_ in ("compound", "amod", "nmod", "npadvmod") and token.head.i >= first
         modifies = modifies or (is_noun(token) and last_noun(token) == head)
         modifies = modifies or (word_of(token).is_name and first > head.left_edge.i)
+        modifies = modifies or (first == head.i and is_noun(token) and _is_generic(head) and head.dep_ != "nsubj")
         paired = token.dep_ in ("cc", "conj") and token.head.dep_ in ("amod", "nmod", "compound")
         paired = paired and first > head.left_edge.i
         if not (modifies or paired) or token.is_punct or token.tag_ in ("JJR", "JJS", "POS"):
@@ -53,13 +54,25 @@ def _only_describes(token: Token, head: Token) -> bool:
     lower = word.text.lower()
     if word.is_name:
         return lower == "built-in"
+    if f"{lower}-{token.nbor().lemma_}" in listed("fixed_names") or _is_within_name(token):
+        return False
     if lower in listed("weak_modifiers") or (token.i == 0 and lower in listed("openers") and word_of(head).is_name):
         return True
-    if token.i == 0 and lower in listed("imperatives"):
+    if lower in listed("imperatives") and (token.i == 0 or token.nbor(-1).tag_ not in ("DT", "IN", ",")):
         return True
     if token.tag_ == "VBN" and child(token, "advmod") is not None:  # "commonly used"
         return True
-    return token.tag_ in ("VBN", "VBD", "VBZ") and token.nbor() == head and word_of(head).is_name  # "cloned Zeta"
+    participle = token.tag_ == "VBZ" or (token.tag_ in ("VBN", "VBD") and not word_of(head).text.endswith("s"))
+    return participle and token.nbor() == head and word_of(head).is_name  # "cloned Zeta"
+
+
+def _is_within_name(token: Token) -> bool:
+    """Such as "key" in "foreign key constraint", where it does not mean "important"."""
+    return token.lower_ in ("key", "core") and token.i > 0 and token.nbor(-1).pos_ in ("ADJ", "NOUN", "PROPN")
+
+
+def _is_generic(token: Token) -> bool:
+    return word_of(token).text in listed("generic_acronyms") and not word_of(token).term
 
 
 def completion(head: Token, *, bare: bool) -> list[Token]:
@@ -67,7 +80,7 @@ def completion(head: Token, *, bare: bool) -> list[Token]:
     weak = bare and is_vague([head])
     last = _last_partner(head) if bare else head
     following = head.doc[min(last.i + 1, len(head.doc) - 1)]
-    if following.lower_ == "of":
+    if following.lower_ == "of" or f"{head.lemma_.lower()}-{following.lower_}" in listed("governed"):
         noun = child(following, "pobj")
     else:
         noun = complement(head, "to", "for", "on") if weak else None
@@ -84,14 +97,14 @@ def completion(head: Token, *, bare: bool) -> list[Token]:
         return []
     if is_vague(core) and (weak or not bare or between):
         return []
-    if following.lower_ != "of" and any(token.tag_ == "DT" for token in between):
+    if following.lower_ != "of" and weak and any(token.tag_ == "DT" for token in between):
         return []
     return [following, *(token for token in between if token.lower_ in listed("articles")), *core]
 
 
 def aim_of(head: Token) -> list[Token]:
     """The infinitive that makes a name of a bare plural: "mechanisms to detect fraud"."""
-    following = list(head.doc[head.i + 1 : head.i + 3])
+    following = [token for token in head.doc[head.i + 1 : head.i + 4] if token.tag_ != "RB"][:2]
     if not is_among(head, "means_nouns") or [token.tag_ for token in following] != ["TO", "VB"]:
         return []
     target = noun_after(following[1])
@@ -113,7 +126,9 @@ def _last_partner(head: Token) -> Token:
 def is_vague(tokens: list[Token]) -> bool:
     bare = len(tokens) == 1 and not word_of(tokens[0]).is_name
     listed_as_weak = bare and (is_among(tokens[0], "weak_nouns") or is_among(tokens[0], "empty_nouns"))
-    return listed_as_weak or why_no_concept(written(tokens)) is not None
+    return (
+        listed_as_weak or (len(tokens) == 1 and _is_generic(tokens[0])) or why_no_concept(written(tokens)) is not None
+    )
 
 
 def completes(head: Token, after: list[Token]) -> bool:

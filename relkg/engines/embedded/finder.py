@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from relkg.domain.names import name_key
 from relkg.domain.text import Passage
+from relkg.domain.vague import SELF_REFERENCE
 from relkg.engines.embedded.candidates import Candidate, Link, pair
 from relkg.engines.embedded.constructions import find_links
 from relkg.engines.embedded.constructions.plain import plain_sentence
@@ -15,7 +16,15 @@ from relkg.engines.embedded.cues import compile_cues
 from relkg.engines.embedded.lexicon import stem, stems
 from relkg.engines.embedded.mentions import Mention, mentions_at
 from relkg.engines.embedded.parsing import is_english_word, parse, word_of
-from relkg.engines.embedded.reference import agrees, earlier_subject, instances, proper_names, refers_back, topic_of
+from relkg.engines.embedded.reference import (
+    agrees,
+    earlier_subject,
+    enumerated,
+    instances,
+    proper_names,
+    refers_back,
+    topic_of,
+)
 from relkg.engines.embedded.repair import repaired
 from relkg.engines.embedded.settling import placed, undated
 from relkg.engines.embedded.syntax import is_noun
@@ -30,7 +39,7 @@ if TYPE_CHECKING:
 
 
 # In these the class is one noun, whatever list the parser has hung on it.
-ONE_CLASS = ("such_as", "like", "including", "including_parts", "naming", "colon_list", "such_as_outer", "namely")
+ONE_CLASS = ("such_as", "like", "including", "including_parts", "naming", "colon_list", "namely")
 
 
 class Finder:
@@ -51,9 +60,6 @@ class Finder:
             mended = repaired(tree, self._cues)
             found = [candidate for link in find_links(mended, self._cues) for candidate in self._pairs(link, unit)]
             yield unit, mended, self._kept(found or plain_sentence(tree, self._cues), unit)
-
-    def candidates_of(self, link: Link, unit: Unit) -> list[Candidate]:
-        return self._kept(self._pairs(link, unit), unit)
 
     def _kept(self, found: Iterable[Candidate], unit: Unit) -> list[Candidate]:
         return [
@@ -87,6 +93,8 @@ class Finder:
         ends = candidate.subject, candidate.object
         if name_key(ends[0].name) == name_key(ends[1].name):
             return False
+        if candidate.type in ("USES", "SUBTYPE_OF") and SELF_REFERENCE.fullmatch(ends[0].name):
+            return False  # A law does not use what is "used in this Regulation".
         if self._glossary_only and not all(end.term for end in ends):
             return False
         if isinstance(unit.pieces, Row):
@@ -99,6 +107,8 @@ class Finder:
             lefts, rights = [left for left in lefts if left.head.i < link.right.i], rights[:1]
         elif link.construction in ONE_CLASS:
             rights = [right for right in rights[:1] if right.head.i < link.predicate[0].i]
+        elif link.construction == "appositive_name":
+            rights = [right for right in rights if right.head == link.right]
         elif link.construction == "nominalisation":  # "between Zeta and Alpha" is no list of one end.
             lefts = [left for left in lefts if all(left.head != right.head for right in rights)]
         for left in lefts:
@@ -110,7 +120,8 @@ class Finder:
         found = self.named(noun, unit)
         if link.senses[0].type == "SUBTYPE_OF" or link.construction in ONE_CLASS:
             return found
-        return proper_names(noun) or ([] if any(end.shape != "weak" for end in found) else instances(noun)) or found
+        examples = [] if any(end.shape != "weak" for end in found) else instances(noun)
+        return proper_names(noun) or enumerated(noun) or examples or found
 
     def named(self, noun: Token, unit: Unit) -> list[Mention]:
         if not refers_back(noun):

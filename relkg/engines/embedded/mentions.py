@@ -20,7 +20,17 @@ from relkg.engines.embedded.extent import (
 )
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of, written
-from relkg.engines.embedded.syntax import child, children, complement, is_among, is_idiom, is_noun, members, noun_after
+from relkg.engines.embedded.syntax import (
+    child,
+    children,
+    complement,
+    is_among,
+    is_idiom,
+    is_noun,
+    members,
+    noun_after,
+    owner_of,
+)
 from relkg.engines.embedded.usage import Standing
 from relkg.engines.embedded.words import is_code
 
@@ -68,6 +78,12 @@ def mentions_at(noun: Token) -> list[Mention]:
 def _is_transparent(noun: Token) -> bool:
     if why_no_concept(word_of(noun).text) == STRUCTURAL:  # "Article 5 of the Zeta Act"
         return word_of(noun).is_name
+    if is_among(noun, "collective_nouns") and (noun.dep_ == "attr" or noun.head.lower_ == "means"):
+        return False
+    if is_among(noun, "edition_nouns") and (product := complement(noun, "of")) is not None:
+        return word_of(product).is_name and noun.dep_ in ("nsubj", "nsubjpass") and noun.head.lemma_ != "be"
+    if re.fullmatch(r"(?:\d+ ?)?[KMGT]i?B", word_of(noun).text):  # "512 MB of memory"
+        return True
     return noun.like_num or (is_among(noun, "transparent_nouns") and child(noun, "compound") is None)
 
 
@@ -99,7 +115,11 @@ def mention_of(tokens: list[Token], head: Token) -> Mention | None:
 
 def _is_compound(tokens: list[Token], head: Token) -> bool:
     ends_one = head.lemma_.lower() in listed("compound_heads")
-    return ends_one and head in tokens[1:] and is_noun(head.nbor(-1)) and not word_of(head.nbor(-1)).is_name
+    if not ends_one or head not in tokens[1:]:
+        return False
+    return not word_of(head.nbor(-1)).is_name and (
+        is_noun(head.nbor(-1)) or head.lemma_ in ("table", "number", "instance")
+    )
 
 
 def _fills_noun_slot(word: Token) -> bool:
@@ -131,6 +151,9 @@ def _mention(head: Token) -> Mention | None:
         tokens += after
     elif len(tokens) <= 2 and not word_of(head).is_name:
         tokens += completion(head, bare=len(tokens) == 1) or (aim_of(head) if is_vague(tokens) else [])
+    owner = owner_of(head)
+    if is_vague(tokens) and owner is not None and word_of(owner).is_name and not why_no_concept(written(tokens)):
+        tokens = list(head.doc[owner.i : head.i + 1])  # "Zeta's configuration"
     if is_vague(tokens) and any(word.lower_ in POINTING or word.like_num for word in head.lefts):
         return None  # "this function", "three components"
     return mention_of(tokens, head)

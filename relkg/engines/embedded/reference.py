@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.mentions import Mention, mentions_at
 from relkg.engines.embedded.parsing import word_of
-from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_plural
+from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_plural, members, noun_after
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -64,6 +64,13 @@ def instances(noun: Token) -> list[Mention]:
     after = (word for word in children(noun, "prep") if word.i > noun.i)
     markers = (word for word in after if word.lower_ == "like" or word.nbor(-1).lower_ == "such")
     return [found for marker in markers for example in children(marker, "pobj") for found in mentions_at(example)]
+
+
+def enumerated(noun: Token) -> list[Mention]:
+    """Zeta and Alpha for "two brokers: Zeta and Alpha"."""
+    counted = is_plural(noun) and child(noun, "nummod") is not None and noun.doc[noun.i + 1 : noun.i + 2].text == ":"
+    first = noun_after(noun.nbor()) if counted else None
+    return mentions_at(first) if first is not None and len(members(first)) > 1 else []
 
 
 def _is_lone_name(antecedent: Token, anaphor: Token) -> bool:

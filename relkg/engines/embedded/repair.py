@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.cues import Cue
-from relkg.engines.embedded.lexicon import stem
+from relkg.engines.embedded.lexicon import listed, stem
 from relkg.engines.embedded.parsing import parse, word_of
 from relkg.engines.embedded.syntax import is_noun
 
@@ -33,5 +33,9 @@ def repaired(tree: Doc, cues: dict[str, list[Cue]]) -> Doc:
 def _may_be_verb(token: Token, cues: dict[str, list[Cue]]) -> bool:
     if not is_noun(token) or word_of(token).is_name or not is_noun(token.nbor(-1)):
         return False
-    agrees = token.lower_.endswith("s") != word_of(token.nbor(-1)).text.endswith("s")
-    return stem(token.text) in cues and (agrees or word_of(token.nbor(-1)).is_name) and token.nbor().lower_ != "of"
+    subject, singular = word_of(token.nbor(-1)), token.lower_.endswith("s")
+    agrees = singular != subject.text.endswith("s") or (singular and subject.is_name)
+    agrees = agrees or (not singular and token.doc[0].tag_ == "NNS")  # "Brokers such as Zeta block ..."
+    after = token.nbor().lower_
+    wanted = (stem(after),) if after in listed("prepositions") else ()
+    return agrees and after != "of" and any(cue.stems[1:2] == wanted for cue in cues.get(stem(token.text), ()))

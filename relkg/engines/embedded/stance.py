@@ -24,8 +24,9 @@ _TIMELESS = {
     "and_other",
     "apposition",
     "naming",
+    "appositive_name",
+    "former_name",
     "colon_list",
-    "such_as_outer",
     "namely",
     "gloss",
     "table_row",
@@ -37,6 +38,7 @@ _FRONTED = re.compile(
     r"((?:if|when|whenever|where|unless|in (?:such|this|that|these|those|certain) (?:case|circumstance|situation)s?"
     r"|in (?:case|situation)s? (?:where|of|when)|in the (?:case|event))\b[^,]*),"
 )
+_SUPPOSING = re.compile(r"(?i)\b(?:whether|(?<!even )if|unless|as long as|insofar as|in so far as)(?: [\w-]+){1,8}$")
 _RELEASE = re.compile(
     r"(?i)\b(?:in|as of|since|starting with|with) (?:the )?(?:release of |release |version )?v?\d+(?:\.\d+)+"
 )
@@ -71,6 +73,7 @@ def stance_of(candidate: Candidate) -> Stance | None:
         or any(word.lower_ in ("no", "neither") and word.dep_ != "neg" for end in ends for word in end.lefts)
         or any(_is_excepted(end.head) for end in (candidate.subject, candidate.object))
         or link.left.lower_ in ("none", "neither")
+        or link.predicate[0].doc[link.predicate[0].i + 1 : link.predicate[0].i + 2].text == "neither"
         or _is_negative_cue(link.predicate)
         or ending
     )
@@ -174,6 +177,8 @@ def _is_past_habit(chain: list[Token]) -> bool:
 
 def _is_supposed(verb: Token) -> bool:
     if verb.doc[0].lower_ in listed("supposing_marks") and not any(word.text == "," for word in verb.doc):
+        return True
+    if verb.dep_ not in ("relcl", "acl", "ROOT", "conj") and _SUPPOSING.search(written(list(verb.doc[: verb.i]))):
         return True
     for word in (verb, *verb.ancestors):
         if any(mark.lower_ in listed("supposing_marks") for mark in children(word, "mark")):

@@ -119,13 +119,19 @@ def _next_in_series(found: list[Token]) -> Token | None:
         if any(word.lower_ in ("and", "or") for word in tree[last.i : noun.i]):
             opens_clause = noun.dep_ in ("nsubj", "nsubjpass") and found[0].dep_ not in ("nsubj", "nsubjpass")
             return None if opens_clause else first
+        if noun != first and noun.i == len(tree) - 2 and noun.dep_ != "ROOT":  # "A, B, C."
+            return first
         noun = _series_step(noun)
     return None
 
 
 def _series_step(noun: Token) -> Token | None:
     joints = list(takewhile(lambda word: word.lower_ in (",", "and", "or"), noun.doc[noun.i + 1 : noun.i + 3]))
-    return noun_after(joints[-1]) if joints else None
+    if not joints or joints[-1].i + 2 >= len(noun.doc):
+        return None
+    first = joints[-1].nbor()
+    modifier = first.tag_ in ("VBG", "VBN") and joints[-1].text == "," and first.nbor().pos_ == "NOUN"
+    return noun_after(first if modifier else joints[-1])
 
 
 def subject_of(verb: Token) -> Token | None:
@@ -133,13 +139,17 @@ def subject_of(verb: Token) -> Token | None:
     subject = child(verb, "nsubj", "nsubjpass", "csubj")
     if subject is not None:
         if subject.lower_ in _RELATIVE and verb.dep_ == "relcl":
-            return _holder(verb.head)
+            return _holder(_agreeing(verb.head, verb))
+        if subject.lower_ == "we" and (release := _fronted_release(verb)) is not None:
+            return release
         if any(mark.text == ":" for mark in subject.rights):  # "Note: Zeta uses Alpha"
             return child(subject, "appos")
         return subject
     if child(verb, "expl") is not None:
         return None
     head = verb.head
+    if verb.tag_ == "VBN" and verb.i and is_noun(verb.nbor(-1)) and verb.dep_ in ("advcl", "dep", "conj", "ccomp"):
+        return _holder(verb.nbor(-1))  # "delays caused by", wherever the parser hung it
     if verb.dep_ in ("acl", "relcl"):
         return _holder(head) if is_noun(head) else None
     if verb.dep_ == "conj":
@@ -155,17 +165,36 @@ def subject_of(verb: Token) -> Token | None:
     return None
 
 
+def _fronted_release(verb: Token) -> Token | None:
+    """In "In Zeta 1.4, we added support for Alpha" it is the release that has the support."""
+    tree = verb.doc
+    return tree[1] if tree[0].lower_ in ("in", "with") and word_of(tree[1]).version else None
+
+
 def _clause_subject(noun: Token) -> Token | None:
     """For a verb that the parser hung on the object before it: "A reads logs and uses B"."""
     verb = next((word for word in noun.ancestors if word.pos_ in ("VERB", "AUX")), None)
     return subject_of(verb) if verb is not None and verb.i < noun.i else None
 
 
+def _agreeing(noun: Token, verb: Token) -> Token:
+    """In "tools for Zeta that need Alpha" it is the tools that need it, or the verb would be "needs"."""
+    tags = {word.tag_ for word in (verb, *children(verb, "aux", "auxpass"))}
+    if noun.dep_ != "pobj" or tags.isdisjoint(("VBZ", "VBP")) or child(noun, "conj") is not None:
+        return noun
+    above = noun
+    while is_plural(above) != ("VBP" in tags) and above.dep_ == "pobj" and is_noun(above.head.head):
+        above = above.head.head
+    return above if is_plural(above) == ("VBP" in tags) else noun
+
+
 def _holder(noun: Token) -> Token:
     """In "A is a tool that uses B" it is A that uses B."""
-    if noun.dep_ == "attr" and (subject := subject_of(noun.head)) is not None and is_noun(subject):
+    stated = noun.dep_ == "attr" or (noun.dep_ == "dobj" and noun.head.lower_ == "means")
+    if stated and not word_of(noun).is_name and (subject := subject_of(noun.head)) is not None and is_noun(subject):
         return subject
-    if noun.dep_ == "appos" and word_of(noun.head).is_name and not word_of(noun).is_name:
+    describes = word_of(noun.head).is_name or noun.left_edge.lower_ in ("a", "an")
+    if noun.dep_ == "appos" and describes and not word_of(noun).is_name:
         return noun.head
     return noun
 
@@ -178,6 +207,8 @@ def _understood_subject(verb: Token) -> Token | None:
             doer = subject_of(head)
             nobody = doer is None or doer.lower_ in ("you", "we")
             return target if nobody or is_among(head, "means_verbs") else doer
+        if verb.i < head.i and is_among(verb, "light_verbs"):
+            return None  # "To use Zeta, Alpha must be loaded"
         return subject_of(head) if is_among(head, "raising_verbs") or is_passive(head) else None
     return subject_of(head)
 
@@ -212,6 +243,6 @@ def described_by(word: Token) -> Token | None:
             return None
         target = child(head.head, "dobj")
         return target if target is not None else subject_of(head.head)
-    if word.dep_ == "dobj" and stem(head.text) in (stem("form"), stem("constitute")):
+    if word.dep_ == "dobj" and stem(head.text) in (stem("form"), stem("constitute"), stem("mean")):
         return subject_of(head)
     return None

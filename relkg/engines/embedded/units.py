@@ -20,6 +20,10 @@ _BRACKETED = re.compile(r"\(([^()]+)\)\.?")
 _LABEL = re.compile(r"((?:[^\s:]+ ){0,4}[^\s:]+): (?![Aa]n? )")
 _ITEM_END = re.compile(r"[;,]\s*(?:and|or)?\s*$|\s*$")
 _GLOSS = re.compile(r":\s| [-–—] |;|$")
+_CONDITIONS = re.compile(
+    r"(?:\b(?:if|where|when|unless|whether|provided that),?"
+    r"|\bfollowing (?:\w+ )?(?:conditions|grounds|circumstances|cases|situations|appl(?:y|ies))\b[^:.]{0,30}):$"
+)
 _ANNOUNCEMENT = re.compile(
     r"(?:,? (?:at least|inter alia|in particular|as a minimum),?)?"
     r"(?: (?:(?:all|one|any|each|one or more) of )?"
@@ -54,6 +58,8 @@ def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
             yield from _under_header(text, document.sentences[sentence.lead_in], sentence)
         return
     body = _body(text, sentence)
+    if _is_condition(document, sentence, body):
+        return
     before = document.sentences[index - 1] if index else None
     follows = before is not None and "\n" not in text[before.end : sentence.start]
     for unit in _alone(text, body):
@@ -61,6 +67,14 @@ def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
         yield Unit(unit.pieces, (sentence.start, sentence.end), previous)
     if sentence.kind == "item" and not follows:
         yield from _with_lead_in(document, sentence)
+
+
+def _is_condition(document: DocumentText, item: Sentence, body: Span) -> bool:
+    """Whether a list item is only supposed, as those behind "... where one of the following grounds applies:" are."""
+    if item.kind != "item" or item.lead_in is None or not document.text[body[0] : body[0] + 1].islower():
+        return False
+    lead = document.sentences[item.lead_in]
+    return bool(_CONDITIONS.search(document.text, max(lead.start, lead.end - 120), lead.end))
 
 
 def without_label(text: str, span: Span, cues: Container[str]) -> Span:

@@ -31,6 +31,7 @@ _REFERRAL = r"(?:(?:referred to|set out|laid down|provided for|listed|specified)
 _PADDING = re.compile(
     (
         rf", (?:{_FILLER}|{_ASIDE}),|\b{_FILLER}\b|(?:(?<=have)|(?<=has)|(?<=put)) in place\b(?! of)"
+        r"|(?:(?<=including)|(?<=such as)),? for (?:example|instance)\b,?"
         r"|(?:(?<=shall)|(?<=should)), (?!where|if|unless|when|subject)[^,;:]{3,80},(?= (?!and|or)[a-z])"
         rf"|\b(?:as |(?:designated|adopted|established|appointed|issued) )?{_REFERRAL} "
         rf"{_PLACE}(?:(?:,| of| and| or) (?:{_PLACE}|[\d(][\w()]*))*"
@@ -38,6 +39,9 @@ _PADDING = re.compile(
 )
 _DEFINED = re.compile(r"[‘“'\"]([^‘’“”\"]{2,70})[’”'\"](?= (?:\([^()]*\) )?means\b)")
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|[_./@=$+#`:]|\(\)|^-|[^\W\d]-?\d|^[A-Z]{2}")
+_ADJECTIVE = re.compile(
+    r"[-‑](?:\w+ed|specific|level|wide|native|\w+ble|free|like|\w+ant|aware)$|^(?:non|multi)-|^built-in$"
+)
 _VERSION = re.compile(r"v?\d+(?:[./:-][\dx]+)*[a-z+]?")
 _NUMBERED = re.compile(r"(?P<product>.+?)(?: [Vv]ersion)?\sv?(?P<number>\d+(?:\.[\dx]+)+|(?<=v)\d+)")
 _EXAMPLES = {"e.g.", "e.g", "such", "like", "including", "formerly"}
@@ -82,7 +86,7 @@ def split(text: str, pieces: Sequence[Span], glossary: Glossary, known: Callable
         found = list(_with_terms(text, found, glossary))
         found = [_masked(word, known, opens=at == 0) for at, word in enumerate(found)]
         found = [_name("A", w.start, w.end) if _is_letter(found, at) else w for at, w in enumerate(found)]
-        words += _without_asides(_joined_versions(_joined_names(text, found)))
+        words += _with_plain_heads(_without_asides(_joined_versions(_joined_names(text, found))))
     words = _with_plain_examples([word for word in words if word.text not in _QUOTES])
     if words and words[-1].text not in ".!":
         kept = words[:-1] if words[-1].text in ";:," else words
@@ -136,7 +140,9 @@ def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
         return replace(word, shown="or")
     if lower in listed("auxiliaries") or lower in ("not", "n't", "n’t") or text[0] in "'’":
         return word if text == "CA" else replace(word, shown=lower.replace("’", "'"))
-    if re.search(r"[-‑](?:\w+ed|specific|level|wide|native|\w+ble|free|like|\w+ant|aware)$|^(?:non|multi)-", text):
+    if re.search(
+        r"[-‑](?:\w+ed|specific|level|wide|native|\w+ble|free|like|\w+ant|aware)$|^(?:non|multi)-|^built-in$", text
+    ):
         return replace(word, shown="special")
     capital = text[0].isupper() and not opens and lower not in listed("function_words")
     unknown = not all(map(known, re.split("[-‑]", lower))) and not lower.endswith(("ly", "ed", "ing"))
@@ -149,6 +155,26 @@ def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
     ):
         return _name(text, word.start, word.end)
     return word
+
+
+def _with_plain_heads(words: list[Word]) -> list[Word]:
+    """Words that the parser would not take for the head of their phrase: "the event MPM", "cert-manager uses"."""
+    plain = list(words)
+    grammar = listed("function_words") | listed("auxiliaries") | listed("empty_nouns")
+    for at, word in enumerate(words):
+        before = [other.shown.lower() for other in words[max(0, at - 2) : at]]
+        after = words[at + 1].text if at + 1 < len(words) else ""
+        if word.is_name and re.fullmatch("[A-Z]{2,5}s?", word.text):
+            if (
+                len(before) == 2
+                and before[0] in listed("articles")
+                and before[1].isalpha()
+                and before[1] not in grammar
+            ):
+                plain[at] = replace(word, shown="systems" if word.shown == MANY else "system")
+        elif re.fullmatch("[A-Za-z][a-z]+-[a-z]+", word.shown) and after in listed("third_persons"):
+            plain[at] = replace(word, shown=ONE)
+    return plain
 
 
 def _is_letter(words: list[Word], at: int) -> bool:
@@ -234,7 +260,11 @@ def _may_be_named(word: Word) -> bool:
 
 def _may_be_product(word: Word) -> bool:
     lower = word.text.lower()
-    return lower.isalpha() and lower not in listed("function_words") and not lower.endswith(("s", "ed", "ing"))
+    return (
+        lower.isalpha()
+        and lower not in listed("function_words") | listed("openers")
+        and not lower.endswith(("s", "ed", "ing"))
+    )
 
 
 def _without_asides(words: list[Word]) -> list[Word]:

@@ -1,5 +1,8 @@
+from importlib.resources import files
+
 import pytest
 
+from relkg.domain.proposals import KIND_OF_FINDING
 from relkg.domain.records import Assertion
 from relkg.domain.schema import load_schema
 from relkg.engines.embedded.critic import Critic
@@ -24,7 +27,7 @@ def findings(text, *facts):
         ("my-bucket", "lasting_value"),
         ("next release", "lasting_value"),
         ("remaining fields", "self_explanatory"),
-        ("options and so on that nobody would ever call a name", "connectable"),
+        ("minutes", "connectable"),
         ("priorities", "self_explanatory"),
         ("risk management", None),
         ("Next Generation Firewall", None),
@@ -59,6 +62,21 @@ def test_doubtful_facts(text, fact, expected):
 def test_the_vaguer_of_two_readings_of_one_phrase_is_redundant():
     facts = ("Zeta", "USES", "audits", {}), ("Zeta", "USES", "annual audits", {})
     assert findings("Zeta uses annual audits.", *facts) == [("nonexistent_relationship", "")]
+
+
+def test_the_sample_has_every_kind_of_finding(store):
+    assert run("ingest", str(files("relkg") / "sample")).code == 0
+    assert {each["finding"] for each in run("queue", "proposals", "--json").records} == {*KIND_OF_FINDING, "retraction"}
+
+
+def test_a_word_that_the_document_capitalises_is_not_doubted():
+    text = "Zeta uses Functions. We list the Functions, since all Functions matter."
+    assert findings(text, ("Zeta", "USES", "Functions", {})) == []
+
+
+def test_a_part_that_the_text_calls_a_part_is_not_retyped():
+    fact = ("card fraud", "PART_OF", "fraud", {"wording": "part of"})
+    assert findings("We treat card fraud as part of fraud.", fact) == []
 
 
 def test_eval_scores_by_type_and_flag(tmp_path):

@@ -33,11 +33,14 @@ _UNCUED = (
     adjuncts.instrument,
     adjuncts.allowance,
     adjuncts.purpose,
+    adjuncts.precondition,
+    adjuncts.availability,
     adjuncts.reason,
     adjuncts.substitution,
     adjuncts.necessity,
     adjuncts.possibility,
     changes.transition,
+    changes.former_name,
 )
 # These leave the word free for another reading.
 _BESIDE = (
@@ -45,13 +48,16 @@ _BESIDE = (
     duties.imposed_duty,
     changes.release_note,
     changes.removal,
+    changes.deprecation,
+    kinds.appositive_name,
     changes.possession,
     changes.named_part,
     changes.located_part,
 )
 _OPENING_LISTS = (
     "anchors", "classifying_verbs", "naming_verbs", "owed_verbs", "duty_verbs", "equipping_verbs", "allowing_verbs",
-    "removing_verbs", "releasing_verbs", "changing_words", "part_nouns", "needed_words",
+    "removing_verbs", "releasing_verbs", "changing_words", "part_nouns", "needed_words", "retiring_words",
+    "readying_verbs",
 )  # fmt: skip
 
 

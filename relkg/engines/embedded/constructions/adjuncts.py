@@ -12,6 +12,7 @@ from relkg.engines.embedded.syntax import (
     child,
     children,
     complement,
+    described_by,
     is_among,
     is_noun,
     is_passive,
@@ -45,7 +46,7 @@ def channel(via: Token, cues: Cues) -> Iterator[Link]:
         return
     verb = next((word for word in via.ancestors if word.pos_ == "VERB"), None)
     user = subject_of(verb) if verb is not None else None
-    if verb is not None and user is not None and (via.lower_ == "via" or is_passive(verb) or word_of(tool).is_name):
+    if verb is not None and user is not None and (via.lower_ == "via" or word_of(tool).is_name):
         yield Link("channel", user, (Sense("USES"),), tool, (verb, via))
 
 
@@ -77,9 +78,31 @@ def purpose(verb: Token, cues: Cues) -> Iterator[Link]:
             yield Link("purpose", goal, (Sense("REQUIRES"),), needed, (verb,))
 
 
+def precondition(verb: Token, cues: Cues) -> Iterator[Link]:
+    """To use Zeta, Alpha must be installed. To use Zeta, you must install Alpha."""
+    if not is_among(verb, "readying_verbs") or not any(aux.lower_ == "must" for aux in verb.lefts):
+        return
+    needed = subject_of(verb) if is_passive(verb) else child(verb, "dobj")
+    for aim in (*children(verb, "advcl", "xcomp"), *(children(needed, "relcl", "acl") if needed is not None else ())):
+        goal = child(aim, "dobj")
+        if needed is not None and goal is not None and is_among(aim, "light_verbs") and aim.tag_ == "VB":
+            yield Link("precondition", goal, (Sense("REQUIRES"),), needed, (verb, *children(verb, "aux")))
+
+
+def availability(available: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta is only available with Alpha."""
+    if available.lower_ != "available" or not 0 < available.i < len(available.doc) - 3:
+        return
+    only = next((word for word in (available.nbor(-1), available.nbor()) if word.lower_ == "only"), None)
+    preposition = available.doc[max(available.i, only.i if only is not None else 0) + 1]
+    subject, needed = described_by(available), child(preposition, "pobj")
+    if only is not None and subject is not None and needed is not None and preposition.lower_ in ("with", "on", "in"):
+        yield Link("availability", subject, (Sense("REQUIRES"),), needed, (available, only, preposition))
+
+
 def reason(due: Token, cues: Cues) -> Iterator[Link]:
     """The outage was due to a memory leak. We saw data loss due to a memory leak."""
-    if not _opens(due, "due to"):
+    if not any(_opens(due, phrase) for phrase in ("due to", "because of", "owing to")):
         return
     effect: Token | None = due.nbor(-1)
     if not is_noun(due.nbor(-1)):
@@ -94,6 +117,8 @@ def substitution(instead: Token, cues: Cues) -> Iterator[Link]:
     if not _opens(instead, "instead of"):
         return
     new, old = instead.nbor(-1), phrase_head(instead.nbor(2))
+    if new.text == "," and new.i:
+        new = new.nbor(-1)
     if is_noun(new) and is_noun(old):
         yield Link("substitution", new, (Sense("REPLACES"),), old, (instead, instead.nbor()))
 

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.syntax import (
     child,
     children,
     complement,
+    described_by,
     is_among,
     is_noun,
     is_passive,
+    noun_after,
     owner_of,
     subject_of,
 )
@@ -28,14 +31,19 @@ FORMER_PART = (Sense("PART_OF", ending=True),)
 
 
 def release_note(verb: Token, cues: Cues) -> Iterator[Link]:
-    """Alpha was deprecated in Zeta 1.2. Alpha was removed in Zeta 1.4. Zeta 1.4 removes Alpha. Zeta 1.4 adds Beta."""
+    """Alpha was deprecated in Zeta 1.2. Zeta 1.4 removes Alpha. Support for Beta was added in Zeta 1.4."""
     ends = is_among(verb, "removing_verbs")
     if verb.pos_ != "VERB" or not (ends or is_among(verb, "releasing_verbs")) or complement(verb, "from") is not None:
         return
     subject = subject_of(verb)
     part = subject if is_passive(verb) else child(verb, "dobj")
     release = subject if subject is not None and subject != part and word_of(subject).version else _release_at(verb)
-    if part is not None and release is not None and part.lower_ != "support":
+    if part is None or release is None:
+        return
+    if part.lower_ == "support":
+        if is_passive(verb) and (supported := complement(part, "for")) is not None:
+            yield Link("release_support", release, (Sense("ENABLES", ending=ends),), supported, (verb, part))
+    else:
         yield Link("removal" if ends else "release_note", part, FORMER_PART if ends else PART, release, (verb,))
 
 
@@ -100,6 +108,32 @@ def transition(word: Token, cues: Cues) -> Iterator[Link]:
     new = next((noun for holder in (old, old.head, *holders) if (noun := complement(holder, "to")) is not None), None)
     if new is not None and new.i > old.i:
         yield Link("transition", new, (Sense("REPLACES"),), old, (word, old.head, new.head))
+
+
+def deprecation(retired: Token, cues: Cues) -> Iterator[Link]:
+    """Alpha is deprecated; use Zeta instead. Alpha was removed, so please switch to Zeta."""
+    if retired.lower_ not in listed("retiring_words"):
+        return
+    old = described_by(retired) or (subject_of(retired) if is_passive(retired) else None)
+    for verb in retired.doc[retired.i + 1 : -2] if old is not None else ():
+        moves = is_among(verb, "changing_words") and verb.nbor().lower_ == "to"
+        advises = verb.lower_ in ("use", "using") and any(word.lower_ == "instead" for word in verb.doc[retired.i :])
+        new = noun_after(verb.nbor() if moves else verb) if moves or advises else None
+        if old is not None and new is not None:
+            yield Link("deprecation", new, (Sense("REPLACES"),), old, (verb,))
+            return
+
+
+def former_name(formerly: Token, cues: Cues) -> Iterator[Link]:
+    """Zeta (formerly Alpha) is fast. Zeta, previously known as Alpha, is fast."""
+    if formerly.lower_ not in ("formerly", "previously") or not 1 < formerly.i < len(formerly.doc) - 2:
+        return
+    last = formerly
+    while last.i < len(last.doc) - 2 and last.nbor().lower_ in ("known", "called", "named", "as"):
+        last = last.nbor()
+    new, old = formerly.nbor(-2), noun_after(last)
+    if formerly.nbor(-1).text == "," and is_noun(new) and old is not None and word_of(old).is_name:
+        yield Link("former_name", new, (Sense("REPLACES"),), old, (formerly,))
 
 
 def _release_at(word: Token) -> Token | None:

@@ -1,4 +1,4 @@
-"""Constructions around a cue of the schema. They know no relation type but for `_refined`."""
+"""Constructions around a cue of the schema. Only `hindrance` and `_refined` know a relation type."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
+from relkg.engines.embedded.concept_types import is_party
 from relkg.engines.embedded.cues import Cue, Sense
-from relkg.engines.embedded.lexicon import stem
+from relkg.engines.embedded.lexicon import listed, stem
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.syntax import (
     child,
@@ -54,7 +55,7 @@ def matches(token: Token, cues: dict[str, list[Cue]]) -> Iterator[tuple[Cue, Wor
             last = words[-1]
             nearby = [*last.rights, *token.rights, *token.doc[last.i + 1 : last.i + 2]]
             found = next((word for word in nearby if word.i > last.i and stem(word.text) == wanted), None)
-            if found is None:
+            if found is None or (found.nbor(-1) != last and found.nbor(-1).lower_ in listed("preposition_holders")):
                 break
             words.append(found)
         else:
@@ -143,7 +144,15 @@ def reciprocal(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
         yield Link("reciprocal", both[0], cue.senses, both[1], (word, *together))
 
 
-_CONSTRUCTIONS = (active, passive, prepositional, predicative, inverted)
+def hindrance(words: Words, cue: Cue) -> Iterator[Link]:
+    """Zeta prevents users from deleting backups."""
+    verb = words[0]
+    action = hindered_action(verb) if len(words) == 1 and cue.senses[0].type == "PREVENTS" else None
+    if action is not None and not is_passive(verb) and (subject := subject_of(verb)) is not None:
+        yield Link("hindrance", subject, cue.senses, action, (verb, action.head))
+
+
+_CONSTRUCTIONS = (hindrance, active, passive, prepositional, predicative, inverted)
 
 
 def _objects(preposition: Token) -> list[Token]:
@@ -168,16 +177,23 @@ def takes_clause(verb: Token) -> bool:
     """In "allows users to log in" and "prevents pods from starting" the object is not what is meant."""
     if is_among(verb, "clause_verbs"):
         after = [verb.doc[noun.i + 1 : noun.i + 2] for noun in children(verb, "dobj")]
-        if any(word.tag_ == "TO" for words in after for word in words) and verb.lemma_ not in (
-            "require",
-            "need",
-        ):
+        needs = verb.lemma_ in ("require", "need")
+        if any(word.tag_ == "TO" for words in after for word in words) and not needs:
             return True
+        bids = any(aux.lower_ in ("shall", "should") for aux in verb.lefts)
+        if verb.lemma_ == "require" and (bids or any(map(is_party, children(verb, "dobj")))):
+            return any(word.tag_ == "TO" for word in verb.doc[verb.i :])  # "requires each bank ... to report"
         if any(word.i > verb.i and word.tag_ != "VBG" for word in children(verb, "xcomp", "ccomp")):
             return True
     if verb.lemma_ == "provide" and complement(verb, "with") is not None:
         return True
-    return any(word.lower_ == "from" and child(word, "pcomp") is not None for word in verb.rights)
+    return hindered_action(verb) is not None
+
+
+def hindered_action(verb: Token) -> Token | None:
+    """ "Starting" in "prevents pods from starting"."""
+    after = (word for holder in (verb, *children(verb, "dobj")) for word in holder.rights)
+    return next((action for word in after if word.lower_ == "from" for action in children(word, "pcomp")), None)
 
 
 def _named(construction: str, verb: Token) -> str:
@@ -191,13 +207,20 @@ def _named(construction: str, verb: Token) -> str:
 
 
 def _refined(link: Link) -> Link:
-    """Two cues that their neighbours turn: "Runtimes include Zeta" and "Zeta only works with Alpha"."""
+    """Cues that their neighbours turn.
+
+    Runtimes include Zeta. We like the shell that comes with Zeta. Zeta needs to use Alpha. Zeta only works with Alpha.
+    """
     verb, kind = link.predicate[0], link.senses[0].type
     before = {word.lower_ for word in verb.lefts}
     if kind == "PART_OF" and verb.lemma_ == "include" and link.construction.startswith("active"):
         pointed = link.left.left_edge.lower_ in ("these", "those", "all")
         if is_plural(link.left) and not pointed and before.isdisjoint(("shall", "must", "should")):
             return replace(link, senses=(Sense("SUBTYPE_OF", reverse=True),))
+    if verb.lemma_ in ("come", "ship") and verb.dep_ == "relcl" and word_of(link.right).is_name:
+        return replace(link, senses=(Sense("PART_OF"),))
+    if kind == "USES" and verb.dep_ == "xcomp" and is_noun(link.left) and verb.head.lemma_ in ("need", "have"):
+        return replace(link, senses=(Sense("REQUIRES"),))
     if kind == "INTEGRATES_WITH" and verb.lemma_ == "work" and "only" in (*before, verb.nbor().lower_):
         return replace(link, senses=(Sense("REQUIRES"),))
     return link

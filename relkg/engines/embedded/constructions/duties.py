@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
+from relkg.engines.embedded.concept_types import is_party
 from relkg.engines.embedded.cues import Cue, Sense
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.syntax import (
@@ -28,14 +29,14 @@ REQUIRES = (Sense("REQUIRES"),)
 def obligation(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
     """Operators shall keep an incident log. Operators are required to keep an incident log."""
     usual = is_among(verb, "owed_verbs")
-    if not (usual or is_among(verb, "duty_verbs")) or is_passive(verb):
+    if not (usual or is_among(verb, "duty_verbs")) or is_passive(verb) or child(verb, "neg") is not None:
         return
     bidding, subject = bidding_of(verb), subject_of(verb)
     if bidding is not None and subject is not None and (usual or bidding.lower_ in ("shall", "must")):
         given = complement(verb, "with") if verb.lemma_ == "provide" else None
         gerunds = [word for word in children(verb, "xcomp") if word.tag_ == "VBG"]  # "adopt implementing acts"
         for owed in (objects_of(verb) or gerunds) if given is None else [given]:
-            if is_among(owed, "entitlement_nouns"):
+            if is_among(owed, "entitlement_nouns") or (is_party(owed) and not is_among(verb, "appointing_verbs")):
                 continue
             yield Link(
                 "recommendation" if bidding.lower_ == "should" else "obligation" if usual else "duty",

@@ -32,7 +32,7 @@ KIND_OF = (Sense("SUBTYPE_OF"),)
 
 
 def copula(verb: Token, cues: Cues) -> Iterator[Link]:
-    """Zeta is a message broker. Zeta is considered a message broker. One message broker is Zeta."""
+    """Zeta is a broker. Zeta is considered a broker. One broker is Zeta."""
     if verb.lemma_ == "be":
         kind = child(verb, "attr")
     elif is_among(verb, "classifying_verbs") and is_passive(verb):
@@ -46,7 +46,7 @@ def copula(verb: Token, cues: Cues) -> Iterator[Link]:
     wished = any(aux.lower_ in ("would", "should", "must", "to") for aux in children(verb, "aux"))
     if _is_cue(subject, cues) or child(kind, "nummod") is not None or (wished and verb.lemma_ == "be"):
         return
-    if _introduces(subject) and word_of(kind).is_name:
+    if _introduces(subject, kind):
         yield Link("enumeration", kind, KIND_OF, subject, (verb,))
     elif _is_indefinite(kind) or (kind.lower_ == "one" and kind.doc[kind.i + 1 : kind.i + 3].text == "of the"):
         yield Link("copula", subject, KIND_OF, kind, (verb,))
@@ -55,7 +55,7 @@ def copula(verb: Token, cues: Cues) -> Iterator[Link]:
 
 
 def definition(verb: Token, cues: Cues) -> Iterator[Link]:
-    """'Deployer' means a legal person that operates a system."""
+    """'Deployer' means a legal person that operates a system. 'Operator' means a provider or a deployer."""
     if verb.lower_ != "means" or not verb.i:
         return
     subject, kind = child(verb, "nsubj", "csubj"), child(verb, "dobj", "attr")
@@ -63,7 +63,11 @@ def definition(verb: Token, cues: Cues) -> Iterator[Link]:
         subject, kind = verb.nbor(-1), phrase_head(verb.nbor())
     if kind is None and (clause := child(verb, "ccomp")) is not None and child(clause, "mark") is None:
         kind = child(clause, "nsubj") if clause.tag_ in ("VBN", "VBD", "VBG") else None
-    if subject is not None and kind is not None and not _is_cue(kind, cues):
+    if subject is None or kind is None or _is_cue(kind, cues):
+        return
+    if _is_bare_choice(kind):
+        yield Link("defining_list", kind, KIND_OF, subject, (verb,))
+    else:
         yield Link("definition", subject, KIND_OF, kind, (verb,))
 
 
@@ -77,12 +81,12 @@ def examples(marker: Token, cues: Cues) -> Iterator[Link]:
     example, kind = child(marker, "pobj") or noun_after(marker), _class_before(words[0], marker.head)
     if example is None or kind is None:
         return
-    if marker.lower_ == "including" and not is_plural(kind):
+    if marker.lower_ == "like" and not is_plural(kind) and marker.nbor(-1).text == ",":
+        return  # "Zeta, like Alpha, is fast"
+    if marker.lower_ == "including" and _is_whole(kind, example):
         yield Link("including_parts", example, (Sense("PART_OF"),), kind, words)
     elif not word_of(kind).is_name or is_plural(kind) or word_of(kind).term:
         yield Link("such_as" if such else marker.lower_, example, KIND_OF, kind, words)
-    if marker.lower_ != "including" and (outer := _outer_class(kind, words[0])) is not None:
-        yield Link("such_as_outer", example, KIND_OF, outer, words)
 
 
 def namely(marker: Token, cues: Cues) -> Iterator[Link]:
@@ -127,19 +131,36 @@ def apposition(kind: Token, cues: Cues) -> Iterator[Link]:
     if kind.dep_ != "appos" or not is_noun(kind.head) or _is_cue(kind, cues) or len(members(kind)) > 1:
         return
     article = kind.left_edge
-    if article.lower_ in ("a", "an") and article.i and article.nbor(-1).text == ",":
+    if not article.i or article.nbor(-1).text != "," or word_of(kind).is_name:
+        return
+    if article.lower_ in ("a", "an", "another") or (article.lower_ == "the" and word_of(kind.head).is_name):
         yield Link("apposition", kind.head, KIND_OF, kind, (article,))
+
+
+def appositive_name(mark: Token, cues: Cues) -> Iterator[Link]:
+    """We run a message broker, Zeta. We run two brokers - Zeta and Alpha."""
+    if mark.text not in (",", ":", "—", "–", "-") or not 1 < mark.i < len(mark.doc) - 2:
+        return
+    kind, name = mark.nbor(-1), noun_after(mark)
+    if name is None or not is_noun(kind) or word_of(kind).is_name or name.dep_ in ("nsubj", "nsubjpass", "ROOT"):
+        return
+    if kind.dep_ == "conj" or is_among(kind, "admonitions") or (mark.text == "," and name.dep_ != "appos"):
+        return
+    listing = len(members(name)) > 1
+    if listing == is_plural(kind) and (word_of(name).is_name or (listing and mark.text != ",")):
+        yield Link("appositive_name", name, KIND_OF, kind, (mark,))
 
 
 def naming(verb: Token, cues: Cues) -> Iterator[Link]:
     """Zeta runs a message broker called Alpha."""
-    if verb.dep_ != "acl" or verb.tag_ != "VBN":
+    if verb.tag_ not in ("VBN", "VBD") or verb.i < 2:
         return
+    kind = verb.nbor(-2) if verb.nbor(-1).text == "," else verb.head if verb.dep_ == "acl" else verb.nbor(-1)
     name = complement(verb, "as") if verb.lower_ == "known" else None
     if is_among(verb, "naming_verbs"):
-        name = child(verb, "oprd", "dobj")
-    if name is not None and not word_of(verb.head).is_name and not children(verb, "advmod"):
-        yield Link("naming", name, KIND_OF, verb.head, (verb,))
+        name = child(verb, "oprd", "dobj") if verb.dep_ == "acl" or verb.tag_ == "VBN" else None
+    if name is not None and is_noun(kind) and not word_of(kind).is_name and not children(verb, "advmod"):
+        yield Link("naming", name, KIND_OF, kind, (verb,))
 
 
 def colon_list(colon: Token, cues: Cues) -> Iterator[Link]:
@@ -156,26 +177,36 @@ def _joined(token: Token, count: int) -> str:
     return "-".join(word.lower_ for word in token.doc[token.i + 1 : token.i + 1 + count])
 
 
-def _outer_class(kind: Token, marker: Token) -> Token | None:
-    """The other noun that examples may illustrate: "brokers" in "brokers for small teams, such as Zeta"."""
-    if kind.dep_ not in ("pobj", "dobj") or marker.nbor(-1).shape_ != ",":
-        return None
-    for noun in kind.ancestors:
-        if is_noun(noun) and is_plural(noun) and marker.i - noun.i <= 12:
-            return noun if noun.i < kind.i else None
-        if noun.pos_ in ("VERB", "AUX") and noun.dep_ not in ("acl", "relcl", "pcomp"):
-            break
-    return None
+def _is_bare_choice(first: Token) -> bool:
+    """Whether a definition only lists what its term covers, with no clause that narrows any of them."""
+    choices = members(first)
+    clause = (word for word in first.doc[first.i : max(choice.i for choice in choices) + 3])
+    narrowed = any(word.tag_ in ("WDT", "WP", "WP$", "VBN", "VBG", "IN") and word.dep_ != "amod" for word in clause)
+    return len(choices) > 1 and not narrowed and all(choice.left_edge.lower_ != "other" for choice in choices)
+
+
+def _is_whole(kind: Token, example: Token) -> bool:
+    """Whether "including" lists parts, as in "the engine, including its valves", and not kinds of "data"."""
+    narrower = word_of(example).text.lower().removesuffix("s") == word_of(kind).text.lower()
+    counted = word_of(kind).is_name or any(word.lower_ not in ("any", "all") for word in children(kind, "det", "poss"))
+    return not is_plural(kind) and counted and not narrower
 
 
 def _is_cue(noun: Token, cues: Cues) -> bool:
     return any(cue.ends_in_preposition and not cue.passive for cue, _ in matches(noun, cues))
 
 
-def _introduces(subject: Token) -> bool:
-    opening = subject.left_edge
-    common = is_noun(subject) and not word_of(subject).is_name
-    return common and (opening.lower_ in ("one", "another", "other"))
+def _introduces(subject: Token, kind: Token) -> bool:
+    """Whether the subject is the class: "One broker is Zeta", "The main brokers are Zeta and Alpha"."""
+    if not is_noun(subject) or word_of(subject).is_name:
+        return False
+    opening = subject.left_edge.lower_
+    if opening in ("one", "another", "other"):
+        return word_of(kind).is_name or child(kind, "det", "poss") is None
+    counted = any(word.like_num or word.tag_ in ("JJS", "RBS") for word in subject.doc[subject.left_edge.i : subject.i])
+    listing = is_plural(subject) and child(kind, "conj") is not None
+    announced = opening == "the" or subject.left_edge.tag_ == "VBN" or len(members(kind)) > 2
+    return (listing and (announced or word_of(kind).is_name)) or (counted and word_of(kind).is_name)
 
 
 def _is_indefinite(noun: Token) -> bool:
@@ -184,12 +215,25 @@ def _is_indefinite(noun: Token) -> bool:
     return bare if article is None else article.lower_ in ("a", "an", "any", "another")
 
 
+def _restricted(nearest: Token, marker: Token) -> Token | None:
+    """The class in "brokers that support queues, such as Zeta", whose clause only narrows it."""
+    clause = next((word for word in nearest.ancestors if word.dep_ == "relcl"), None)
+    if clause is None or marker.nbor(-1).text not in (",", "(") or clause.i > marker.i or marker.i - clause.i > 9:
+        return None
+    kind = clause.head
+    opening = kind.doc[kind.i + 1 : kind.i + 2].text
+    open_class = is_noun(kind) and not word_of(kind).is_name and kind.left_edge.lower_ != "the"
+    return kind if open_class and opening == "that" and kind.dep_ != "attr" else None
+
+
 def _class_before(marker: Token, attached: Token) -> Token | None:
     """The noun that examples illustrate: the nearest plural, since the parser often misplaces them."""
     before = [token for token in marker.doc[max(0, marker.i - 2) : marker.i] if not token.is_punct]
     nearest = before[-1] if before and is_noun(before[-1]) else None
     if nearest is not None and word_of(marker.nbor(-1)).text == "(" and nearest.dep_ != "pobj":
         return nearest  # A bracket glosses the word before it.
+    if nearest is not None and (outer := _restricted(nearest, marker)) is not None:
+        return outer
     for noun in (nearest, *nearest.ancestors) if nearest is not None else ():
         if noun.i > marker.i or marker.i - noun.i > 8 or (noun.dep_ == "ROOT" and not is_noun(noun)):
             break
@@ -199,6 +243,8 @@ def _class_before(marker: Token, attached: Token) -> Token | None:
         outer = nearest.head.nbor(-1)  # "parties to a handshake, such as"
         if is_plural(outer) and not word_of(outer).is_name:
             return outer
+    if nearest is not None and nearest.dep_ == "conj":
+        return nearest
     if is_noun(attached) and attached.i < marker.i:
         return attached
     return nearest

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.constructions.cued import takes_clause
-from relkg.engines.embedded.cues import Cue
+from relkg.engines.embedded.cues import Cue, cues_at
 from relkg.engines.embedded.lexicon import is_participle, listed, stem
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.syntax import is_among, is_noun, noun_after
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def nearby(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
     """The money supply is composed of currency, even if the parser took "composed" for an adjective."""
-    for cue in () if word_of(word).is_name else cues.get(stem(word.text), ()):
+    for cue in () if word_of(word).is_name else cues_at(word.text, cues):
         words = tuple(word.doc[word.i : word.i + len(cue.stems)])
         if tuple(stem(token.text) for token in words) != cue.stems:
             continue

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Candidate, Link, pair
-from relkg.engines.embedded.cues import Cue
+from relkg.engines.embedded.cues import Cue, cues_at
 from relkg.engines.embedded.lexicon import is_participle, listed, stem
 from relkg.engines.embedded.mentions import Mention, mention_of
 from relkg.engines.embedded.parsing import word_of
@@ -23,7 +23,7 @@ def plain_sentence(tree: Doc, cues: dict[str, list[Cue]]) -> Iterator[Candidate]
     if len(tokens) > MAX_TOKENS or not word_of(tree[-1]).text:  # A heading or a label has no full stop.
         return
     for at, token in enumerate(tokens):
-        for cue in () if word_of(token).is_name else cues.get(stem(token.text), ()):
+        for cue in () if word_of(token).is_name else cues_at(token.text, cues):
             stop = at + len(cue.stems)
             if tuple(stem(word.text) for word in tokens[at:stop]) == cue.stems and (
                 found := list(_around(tokens[:at], tokens[at:stop], tokens[stop:], cue))

@@ -98,4 +98,4 @@ def examples_of(lines: Sequence[Record], schema: Schema) -> Iterator[Example]:
         reader = Reader(Brief(document, schema))
         labels = [r for r in line["relations"] if r["relation_type"] in schema.relations.keys() - {FALLBACK}]
         for passage in document.passages:
-            yield from (Example(reading, labels, at, folds[works[at]]) for reading in reader.read(passage))
+            yield from (Example(reading, labels, at, folds[works[at]]) for reading in reader.read_all(passage))

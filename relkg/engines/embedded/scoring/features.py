@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from relkg.engines.embedded.concept_types import head_type
 from relkg.engines.embedded.lexicon import stem
 from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.parsing import word_of
@@ -27,6 +28,10 @@ def _vector(token: Token) -> Array:
 
 def _shape(mention: Mention) -> str:
     return "proper" if mention.term else mention.shape
+
+
+def _kind(mention: Mention) -> str:
+    return head_type(word_of(mention.head).text.rpartition(" ")[2]) or ("name" if mention.is_proper else "")
 
 
 def name_features(mention: Mention) -> list[str]:
@@ -65,22 +70,23 @@ def wording_features(option: Option) -> list[str]:
     said = " ".join(stem(token.text) for token in link.predicate)
     found = [
         f"how {how}",
-        f"type {kind} {option.is_mined}",
+        f"kinds {kind} {_kind(candidate.subject)} {_kind(candidate.object)}",
+        f"type {kind}",
         f"how type {how} {kind}",
         f"said {said} {kind}",
         f"how said {how} {said}",
         f"how shape {how} {shape}",
-        f"verb {verb.dep_} {verb.tag_} {option.is_mined}",
+        f"verb {verb.dep_} {verb.tag_}",
         f"stance {option.stance.negated} {option.stance.hedged} {option.stance.conditional}",
         *(f"also {other}" for other in option.support),
         *(f"verb has {child.dep_} {kind}" for child in verb.children),
         *(f"verb with {child.lower_}" for child in verb.children if child.dep_ in ("aux", "prep", "advmod", "mark")),
-        *(f"past {tree.deps[at]} {option.is_mined}" for at in option.path.nodes),
+        *(f"past {tree.deps[at]}" for at in option.path.nodes),
     ]
     for side, end in (("subject", candidate.subject), ("object", candidate.object)):
         head = end.head
         found += [f"{side} {kind} {_shape(end)}", f"{side} {kind} {stem(head.text)}", f"{side} {how} {head.dep_}"]
-        found += [f"{side} {kind} {head.tag_}", f"{side} {how} {_shape(end)}"]
+        found += [f"{side} {kind} {head.tag_}", f"{side} {how} {_shape(end)}", f"{side} {kind} is {_kind(end)}"]
         found += (f"{side} {kind} with {child.lower_}" for child in head.children if child.dep_ in ("det", "prep"))
         found += (f"{side} has {child.dep_}" for child in head.children)
         if head.doc is tree.doc:
@@ -127,7 +133,7 @@ def table(options: Sequence[Option], names: Linear, wording: Linear) -> Array:
     quality = np.where([end.term is not None for end in ends], np.maximum(quality, TERM_QUALITY), quality)
     subject, target = quality[::2], quality[1::2]
     worded = wording.scores([wording_features(option) for option in options], wording_vectors(options))[:, 0]
-    chances = np.array([(option.chance, option.rival, option.related) for option in options], np.float32)
+    chances = np.array([(o.chances.own, o.chances.rival, o.chances.related) for o in options], np.float32)
     chances = np.log(chances.clip(0.001, 0.999) / (1 - chances.clip(0.001, 0.999)))
     rough = worded + 0.5 * chances[:, 0] + 0.4 * (subject + target)
     learned = [subject, target, np.minimum(subject, target), subject + target, worded, rough, *chances.T]
@@ -152,8 +158,7 @@ def _competition(options: Sequence[Option], rough: Array) -> Array:
     rivals = (pair, later, verb & earlier, verb, np.ones_like(link))
     margins = [(rough - np.where(group & ~link, rough, -99).max(axis=1)).clip(-6, 6) for group in rivals]
     size = link.sum(axis=1)
-    constructed = np.array([not option.is_mined for option in options])
-    crowds = [(group & ~link & constructed).sum(axis=1) for group in (pair, later, verb)]
+    crowds = [(group & ~link).sum(axis=1) for group in (pair, later, verb)]
     return np.column_stack([*margins, size, (link * rough).sum(axis=1) / size, *crowds])
 
 
@@ -164,9 +169,8 @@ def _form(option: Option) -> list[float]:
     first, last = sorted(end.head.i if end.head.doc is doc else 0 for end in ends)
     between = option.tree.tags[first:last]
     return [
-        option.is_mined,
-        sum(other != "mined_path" for other in option.support),
-        "mined_path" in option.support,
+        len(option.support),
+        stem(ends[0].head.text) == stem(ends[1].head.text),
         len(doc),
         len(option.path.nodes),
         abs(verb.i - first),

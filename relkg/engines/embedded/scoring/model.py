@@ -19,7 +19,7 @@ from relkg.errors import RelkgError
 Array = NDArray[Any]
 
 FILE = "scorer.npz"
-FORMAT = 1
+FORMAT = 2
 """Raise it when a feature changes its meaning, so that older files are refused."""
 
 
@@ -75,16 +75,13 @@ class Paths:
     linear: Linear
     classes: Array
     """Each a relation type, behind "<" if the later phrase is the subject and ">" if the earlier is."""
-    shapes: Array
-    """The only shapes of path that are worth a look."""
-
-    @cached_property
-    def known_shapes(self) -> frozenset[str]:
-        return frozenset(self.shapes.tolist())
 
     @cached_property
     def columns(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(self.classes.tolist())}
+
+    def knows(self, kind: str) -> bool:
+        return f">{kind}" in self.columns or f"<{kind}" in self.columns
 
     def chances(self, examples: Sequence[Sequence[str]]) -> Array:
         odds = np.exp(self.linear.scores(examples))

@@ -1,27 +1,41 @@
-"""All that a sentence may state: the constructions' candidates, and those of the mined paths."""
+"""What the constructions found in a sentence, each with its stance and with what its path says."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from relkg.domain.names import fold, name_key
+from relkg.domain.names import name_key
 from relkg.domain.schema import Schema
 from relkg.domain.text import Passage
 from relkg.engines.embedded.candidates import Candidate, Link
 from relkg.engines.embedded.cues import Sense, compile_cues
 from relkg.engines.embedded.finder import Finder
-from relkg.engines.embedded.parsing import written
 from relkg.engines.embedded.scoring.model import Paths
-from relkg.engines.embedded.scoring.paths import MINED, Path, Tree
+from relkg.engines.embedded.scoring.paths import Path, Tree
 from relkg.engines.embedded.stance import Stance, stance_of
 from relkg.engines.embedded.units import Unit
 from relkg.engines.protocol import Brief
 
-LEAST_PATH_CHANCE = 0.06
-UNTAUGHT_CHANCE = 0.4
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+
+@dataclass(frozen=True, slots=True)
+class Chances:
+    """What the paths that were mined in training make of a link's."""
+
+    own: float
+    """That it states this type, in this direction."""
+    rival: float
+    """That it states the likeliest other."""
+    related: float
+    """That it states any."""
+
+
+UNTAUGHT = Chances(0.4, 0.03, 0.5)
 """A type that training never saw has only its cues to go by. They get what a core type's cue typically gets."""
 
 
@@ -31,18 +45,9 @@ class Option:
     stance: Stance
     tree: Tree
     path: Path
-    chance: float
-    """That the path states this type, in this direction."""
-    rival: float
-    """That it states the likeliest other."""
-    related: float
-    """That it states any."""
+    chances: Chances
     support: list[str] = field(default_factory=list)
     """The other constructions that found the same."""
-
-    @property
-    def is_mined(self) -> bool:
-        return self.candidate.link.construction == MINED
 
     @property
     def ends(self) -> tuple[str, str]:
@@ -70,60 +75,32 @@ class Reading:
             found = {"not found", *taken, *(f"passes {_class(link)}" for link in others)}
         return self.tree.features(path) + sorted(found)
 
-    def along(self, path: Path, meaning: str) -> list[Candidate]:
-        """The candidates if the path has this meaning, which is one of `Paths.classes`."""
-        kind = self.schema.relations.get(meaning[1:])
-        link = kind and self.tree.link(path, Sense(kind.name, meaning[0] == "<", kind.symmetric))
-        if not kind or not link:
-            return []
-        if needed := kind.evidence_cues.get("en"):
-            wording = f" {fold(written(sorted(link.predicate, key=lambda token: token.i)))}"
-            if not any(f" {fold(cue)}" in wording for cue in needed):
-                return []
-        return self.finder.candidates_of(link, self.unit)
-
     def options(self, model: Paths) -> list[Option]:
+        """One for each thing that the unit may state."""
         merged: dict[tuple[object, ...], Option] = {}
-        found = list(self._constructed(model))
-        # The mined paths know only the core types, and must not talk over a workspace's own.
-        own = {token.i for o in found if not is_taught(o.candidate, model) for token in o.candidate.link.predicate}
-        found += (option for option in self._mined(model) if own.isdisjoint(option.path.nodes))
-        for option in found:
-            candidate = option.candidate
-            ends = frozenset(option.ends) if candidate.link.senses[0].symmetric else option.ends
-            denied = option.stance.negated and not option.is_mined
-            first = merged.setdefault((ends, candidate.type, denied), option)
-            if first is not option:
-                first.support.append(candidate.link.construction)
-        return list(merged.values())
-
-    def _constructed(self, model: Paths) -> Iterator[Option]:
+        weighed: dict[int, tuple[Tree, Path, Chances]] = {}
         for candidate in self.found:
             if (stance := stance_of(candidate)) is None:
                 continue
-            link, tree = candidate.link, self.tree
-            if link.left.doc is not tree.doc:
-                tree = Tree(link.left.doc, compile_cues(self.schema))
-            path = tree.path(*sorted((link.left.i, link.right.i if link.right.doc is tree.doc else link.left.i)))
-            chances = model.chances([self.features(path) if tree is self.tree else tree.features(path)])[0]
-            related = float(1 - chances[0])
-            if is_taught(candidate, model):
-                column = model.columns.get(_class(link), 0)
-                rival = float(np.delete(chances, [0, column]).max(initial=0))
-                yield Option(candidate, stance, tree, path, float(chances[column]) if column else 0, rival, related)
-            else:
-                yield Option(candidate, stance, tree, path, UNTAUGHT_CHANCE, 0.03, UNTAUGHT_CHANCE + 0.1)
+            link = candidate.link
+            if id(link) not in weighed:
+                weighed[id(link)] = self._weighed(link, model)
+            option = Option(candidate, stance, *weighed[id(link)])
+            ends = frozenset(option.ends) if link.senses[0].symmetric else option.ends
+            first = merged.setdefault((ends, candidate.type, stance.negated), option)
+            if first is not option:
+                first.support.append(link.construction)
+        return list(merged.values())
 
-    def _mined(self, model: Paths) -> Iterator[Option]:
-        paths = list(self.tree.paths(model.known_shapes))
-        chances = model.chances([self.features(path) for path in paths])
-        best = chances[:, 1:].max(axis=1)
-        for at in sorted(np.flatnonzero(best >= LEAST_PATH_CHANCE), key=lambda at: -best[at]):
-            column = int(chances[at, 1:].argmax()) + 1
-            rival = float(np.delete(chances[at], [0, column]).max(initial=0))
-            for candidate in self.along(paths[at], model.classes[column]):
-                if (stance := stance_of(candidate)) is not None:
-                    yield Option(candidate, stance, self.tree, paths[at], best[at], rival, 1 - chances[at, 0])
+    def _weighed(self, link: Link, model: Paths) -> tuple[Tree, Path, Chances]:
+        tree = self.tree if link.left.doc is self.tree.doc else Tree(link.left.doc, compile_cues(self.schema))
+        path = tree.path(*sorted((link.left.i, link.right.i if link.right.doc is tree.doc else link.left.i)))
+        if not model.knows(link.senses[0].type):
+            return tree, path, UNTAUGHT
+        chances = model.chances([self.features(path) if tree is self.tree else tree.features(path)])[0]
+        column = model.columns.get(_class(link), 0)
+        rival = np.delete(chances, [0, column]).max(initial=0)
+        return tree, path, Chances(float(chances[column]) if column else 0, float(rival), float(1 - chances[0]))
 
 
 def meaning(sense: Sense, *, later: bool) -> str:
@@ -135,17 +112,17 @@ def _class(link: Link) -> str:
     return meaning(link.senses[0], later=link.senses[0].reverse != (link.left.i > link.right.i))
 
 
-def is_taught(candidate: Candidate, model: Paths) -> bool:
-    return f">{candidate.type}" in model.columns or f"<{candidate.type}" in model.columns
-
-
 class Reader:
     def __init__(self, brief: Brief) -> None:
         self._finder, self._schema = Finder(brief), brief.schema
 
     def read(self, passage: Passage) -> list[Reading]:
-        cues = compile_cues(self._schema)
-        return [
-            Reading(unit, Tree(doc, cues), found, self._finder, self._schema)
-            for unit, doc, found in self._finder.read(passage)
-        ]
+        """The units in which a construction found something."""
+        return [self._reading(*read) for read in self._finder.read(passage) if read[2]]
+
+    def read_all(self, passage: Passage) -> list[Reading]:
+        """Every unit that was parsed, since training also learns from the paths that state nothing."""
+        return [self._reading(*read) for read in self._finder.read(passage)]
+
+    def _reading(self, unit: Unit, doc: Doc, found: list[Candidate]) -> Reading:
+        return Reading(unit, Tree(doc, compile_cues(self._schema)), found, self._finder, self._schema)

@@ -1,23 +1,22 @@
-"""The path through the parse between two noun phrases, as features and as a link."""
+"""The path through the parse between two noun phrases, as features."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.candidates import Link
-from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.cues import Cue
 from relkg.engines.embedded.lexicon import stem
 from relkg.engines.embedded.parsing import word_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-MINED = "mined_path"
 MAX_STEPS = 6
 MAX_DISTANCE = 40
+_JOINING_TAGS = ("IN", "TO", ",", ":", "CC", "WDT", "MD")
 _INNER_DEPS = ("compound", "amod", "nmod", "poss", "npadvmod", "nummod", "punct", "det")
 
 
@@ -39,6 +38,10 @@ class Tree:
         self.deps = [token.dep_ for token in doc]
         self.tags = [token.tag_ for token in doc]
         self.words = ["NAME" if word_of(token).is_name else stem(token.text) for token in doc]
+        self._marks = [
+            word if tag in _JOINING_TAGS else tag[0] * (tag[:2] in ("NN", "VB"))
+            for word, tag in zip(self.words, self.tags, strict=True)
+        ]
         self.children: list[list[int]] = [[] for _ in self.heads]
         self._lines: dict[int, list[int]] = {}
         self._ends: dict[int, tuple[str, str]] = {}
@@ -46,12 +49,12 @@ class Tree:
             if at != head:
                 self.children[head].append(at)
 
-    def paths(self, shapes: Container[str] | None = None) -> Iterator[Path]:
+    def paths(self) -> Iterator[Path]:
         """Those between the noun phrases that are a few steps apart."""
         for first, second in combinations(filter(self._heads_phrase, range(len(self.heads))), 2):
             if second - first <= MAX_DISTANCE:
                 path = self.path(first, second)
-                if 2 < len(path.nodes) <= MAX_STEPS + 1 and (shapes is None or path.shape in shapes):
+                if 2 < len(path.nodes) <= MAX_STEPS + 1:
                     yield path
 
     def _heads_phrase(self, at: int) -> bool:
@@ -153,16 +156,15 @@ class Tree:
             after = " ".join(deps[node] for node in path.nodes[path.nodes.index(at) + 1 :] if deps[node] != "conj")
             found += [f"cue {sense}", f"cue shape {sense} {shape}", f"cue then {sense} {after}"]
             found.append(f"cue from {sense} {start} {deps[at]}")
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(found + self._surface(first, last)))
 
-    def link(self, path: Path, sense: Sense) -> Link | None:
-        """The path as a link, if a word on it can state a relation."""
-        inner = sorted(self.inner(path))
-        cued = [at for at, _ in self._senses(inner)]
-        verbs = [at for at in inner if self.tags[at].startswith(("VB", "JJ"))]
-        main = next(iter(cued[-1:] or verbs[-1:] or inner), None)
-        if main is None:
-            return None
-        rest = [at for at in inner if at != main and (at > main or not self.tags[at].startswith("NN"))]
-        predicate = tuple(self.doc[at] for at in (main, *rest))
-        return Link(MINED, self.doc[path.nodes[0]], (sense,), self.doc[path.nodes[-1]], predicate)
+    def _surface(self, first: int, last: int) -> list[str]:
+        """What stands between the two phrases, which holds where the parse is wrong."""
+        marks = [mark for mark, _ in groupby(filter(None, self._marks[first + 1 : last]))]
+        marks = marks[:-1] if marks[-1:] == ["N"] else marks
+        return [
+            f"between {' '.join(marks)}",
+            f"between opens {marks[:2]}",
+            f"between closes {marks[-2:]}",
+            *(f"between {mark} {min(marks.count(mark), 3)}" for mark in "NV,"),
+        ]

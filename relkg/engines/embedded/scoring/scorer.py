@@ -6,19 +6,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from relkg.domain.scoring import dice
 from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.scoring.features import table
 from relkg.engines.embedded.scoring.model import Array, Model, chance
 from relkg.engines.embedded.scoring.options import Option, Reading
 from relkg.engines.embedded.units import Unit
 
-LEAST = 0.4
+LEAST = 0.42
 """An option under this likelihood is dropped."""
 LEAST_IF_WEAK = 0.5
 """The bar is higher for a bare noun such as "tools", which explains little even when it is right."""
 PLAIN_LENGTH, PLAIN = 12, 0.5
-"""Training has few sentences as short as "Zeta requires Alpha.", so their constructions get at least this."""
+"""Training has few sentences as short as "Zeta requires Alpha.", and few that say what was removed from what.
+
+Between names that can be trusted, these get at least this.
+"""
 STANDING = 0.2
 """Log odds for how the document treats a name. Single sentences cannot teach it, so it is an estimate."""
 
@@ -41,7 +43,8 @@ def _standing(name: Mention) -> float:
     standing = name.standing
     if name.term or standing.defined or (standing.in_heading and (name.is_proper or " " in name.name)):
         return STANDING
-    return -STANDING if standing.repeats == 1 else 0
+    bare = " " not in name.name and not name.is_proper and not standing.capitalised
+    return -STANDING * ((standing.repeats == 1) + bare * (1 if standing.in_heading and name.shape != "weak" else 3))
 
 
 def chosen(options: Sequence[Option], chances: Array, least: float = LEAST) -> list[tuple[Option, float]]:
@@ -61,7 +64,9 @@ def _is_weak(option: Option) -> bool:
 
 
 def _is_plain(option: Option) -> bool:
-    return len(option.tree.doc) <= PLAIN_LENGTH and not option.is_mined and not _is_weak(option)
+    candidate = option.candidate
+    ending = candidate.link.senses[0].ending and candidate.subject.is_proper and candidate.object.is_proper
+    return (ending or len(option.tree.doc) <= PLAIN_LENGTH) and not _is_weak(option)
 
 
 def _clash(option: Option, other: Option) -> bool:
@@ -70,7 +75,4 @@ def _clash(option: Option, other: Option) -> bool:
     if ours.link is theirs.link:
         return False
     one_wording = ours.link.predicate[0] == theirs.link.predicate[0]
-    if not (option.is_mined or other.is_mined):
-        return set(option.ends) == set(other.ends) and (one_wording or option.ends != other.ends)
-    alike = [dice(a.name, b.name) >= 0.5 for a, b in ((ours.subject, theirs.subject), (ours.object, theirs.object))]
-    return set(option.ends) == set(other.ends) or all(alike) or (one_wording and any(alike))
+    return set(option.ends) == set(other.ends) and (one_wording or option.ends != other.ends)

@@ -22,7 +22,7 @@ from relkg.errors import RelkgError
 LEAST_LABELS = 100
 LEAST_EXAMPLES = 5
 """A type that fewer paths state is left to its cues."""
-CUT_OFFS = sorted({0.3, 0.35, 0.4, 0.45, 0.5, 0.6, LEAST})
+CUT_OFFS = sorted({0.3, 0.5, 0.6, 0.7, LEAST})
 TOO_FEW = (
     f"There is too little to learn from; give at least {LEAST_LABELS} labelled relations of the schema's types, "
     "in varied English sentences, some of which state none."
@@ -74,7 +74,7 @@ def _fit_paths(examples: Sequence[Example]) -> Paths:
         raise RelkgError(TOO_FEW)
     answers = np.array([classes.index(name) for _, _, name in rows])
     linear = fit_linear([keys for _, keys, _ in rows], None, answers, 0.25, classes=len(classes))
-    return Paths(linear, np.array(classes), np.array(sorted({shape for shape, _, _ in rows})))
+    return Paths(linear, np.array(classes))
 
 
 def _fit_names(found: Found) -> Linear:
