@@ -80,7 +80,8 @@ def completion(head: Token, *, bare: bool) -> list[Token]:
     weak = bare and is_vague([head])
     last = _last_partner(head) if bare else head
     following = head.doc[min(last.i + 1, len(head.doc) - 1)]
-    if following.lower_ == "of" or f"{head.lemma_.lower()}-{following.lower_}" in listed("governed"):
+    governed = following.lower_ == "of" or f"{head.lemma_.lower()}-{following.lower_}" in listed("governed")
+    if governed:
         noun = child(following, "pobj")
     else:
         noun = complement(head, "to", "for", "on") if weak else None
@@ -97,7 +98,7 @@ def completion(head: Token, *, bare: bool) -> list[Token]:
         return []
     if is_vague(core) and (weak or not bare or between):
         return []
-    if following.lower_ != "of" and weak and any(token.tag_ == "DT" for token in between):
+    if not governed and any(token.tag_ == "DT" for token in between):
         return []
     return [following, *(token for token in between if token.lower_ in listed("articles")), *core]
 
@@ -126,9 +127,8 @@ def _last_partner(head: Token) -> Token:
 def is_vague(tokens: list[Token]) -> bool:
     bare = len(tokens) == 1 and not word_of(tokens[0]).is_name
     listed_as_weak = bare and (is_among(tokens[0], "weak_nouns") or is_among(tokens[0], "empty_nouns"))
-    return (
-        listed_as_weak or (len(tokens) == 1 and _is_generic(tokens[0])) or why_no_concept(written(tokens)) is not None
-    )
+    generic = len(tokens) == 1 and _is_generic(tokens[0])
+    return listed_as_weak or generic or why_no_concept(written(tokens)) is not None
 
 
 def completes(head: Token, after: list[Token]) -> bool:

@@ -95,6 +95,8 @@ class Finder:
             return False
         if candidate.type in ("USES", "SUBTYPE_OF") and SELF_REFERENCE.fullmatch(ends[0].name):
             return False  # A law does not use what is "used in this Regulation".
+        if f" to {candidate.link.predicate[0].lower_} " in ends[0].name:
+            return False  # That "measures to prevent fraud" prevent fraud is no news.
         if self._glossary_only and not all(end.term for end in ends):
             return False
         if isinstance(unit.pieces, Row):

@@ -138,6 +138,8 @@ def _mention(head: Token) -> Mention | None:
         return found and replace(found, shape="activity" if head.tag_ == "VBG" else "dependent")
     if head.tag_ == "VBG":
         return _activity(head)
+    if head.doc[head.i + 1 : head.i + 2].text == "et":
+        return None  # "Zorb et al." is a citation.
     if not is_noun(head) or is_idiom(head) or any(word.lower_ in ("following", "my") for word in head.lefts):
         return None
     label = next((other for other in children(head, "appos") if other.i == head.i + 1), None)

@@ -10,9 +10,13 @@ from relkg.engines.embedded.model import load_model
 from relkg.engines.embedded.words import Word
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc, Token
 
+_BY_WORD = ("attribute_ruler", "lemmatizer")
+_REMEMBERED = 100_000
 _parsing = Lock()
+_completions: dict[tuple[int, ...], list[int]] = {}
 
 
 def is_english_word(text: str) -> bool:
@@ -30,10 +34,31 @@ def parse(sentences: Sequence[list[Word]]) -> list[Doc]:
             Doc(model.vocab, [word.shown for word in words], sent_starts=[at == 0 for at in range(len(words))])
             for words in sentences
         ]
-        trees = list(model.pipe(blank))
+        trees = list(model.pipe(blank, disable=_BY_WORD))
+        _complete(trees, model)
     for tree, words in zip(trees, sentences, strict=True):
         tree.user_data["words"] = words
     return trees
+
+
+def _complete(trees: list[Doc], model: Language) -> None:
+    """Add parts of speech and lemmas. They follow from a word, its tag and its role, so each is worked out once."""
+    from spacy.tokens import Doc
+
+    if len(_completions) > _REMEMBERED:
+        _completions.clear()
+    cases = [list(map(tuple, tree.to_array(["ORTH", "TAG", "DEP"]).tolist())) for tree in trees]
+    if new := list({case for some in cases for case in some} - _completions.keys()):
+        # Full stops between them, since a few rules look at the next word.
+        apart = [row for case in new for row in ([model.vocab.strings[key] for key in case], [".", ".", "punct"])]
+        words, tags, deps = map(list, zip(*apart, strict=True))
+        sample = Doc(model.vocab, words, tags=tags, deps=deps)
+        for name in _BY_WORD:
+            sample = model.get_pipe(name)(sample)
+        _completions.update(zip(new, sample.to_array(["POS", "LEMMA"])[::2].tolist(), strict=True))
+    for tree, some in zip(trees, cases, strict=True):
+        for token, case in zip(tree, some, strict=True):
+            token.pos, token.lemma = _completions[case]
 
 
 def word_of(token: Token) -> Word:

@@ -50,9 +50,10 @@ def proper_names(noun: Token) -> list[Mention]:
         name = child(verb, "oprd", "dobj") if is_among(verb, "naming_verbs") else None
         if name is not None and word_of(name).is_name:
             return mentions_at(name)
-    if not any(left.lower_ in ("a", "an") for left in noun.lefts):
+    indefinite = any(left.lower_ in ("a", "an") for left in noun.lefts)
+    if not indefinite and noun.dep_ not in ("nsubj", "nsubjpass"):
         return []
-    if word.alias:
+    if word.alias and indefinite:
         return [Mention(word.alias, noun, "proper")]
     name = child(noun, "appos")
     alone = name is not None and word_of(name).is_name and child(name, "conj", "appos") is None

@@ -35,15 +35,19 @@ _TIMELESS = {
 _CONDITION_PHRASES = ("in case of", "in the case of", "in the event of", "subject to", "as long as")
 _FRONTED = re.compile(
     r"(?i)(?:(?:however|also|but|and|so|for example),? )?"
-    r"((?:if|when|whenever|where|unless|in (?:such|this|that|these|those|certain) (?:case|circumstance|situation)s?"
+    r"((?:if|when|whenever|where|unless|once|without"
+    r"|in (?:such|this|that|these|those|certain) (?:case|circumstance|situation)s?"
     r"|in (?:case|situation)s? (?:where|of|when)|in the (?:case|event))\b[^,]*),"
 )
 _SUPPOSING = re.compile(r"(?i)\b(?:whether|(?<!even )if|unless|as long as|insofar as|in so far as)(?: [\w-]+){1,8}$")
+_POSSIBLE = re.compile(r"\b(?:possible|likely|risk|chance|possibility) (?:that|for)\b[^,;]*$")
+_LEGAL_WHERE = re.compile(r"^[^;:]{0,90}?\b((?:only )?where (?:the|an?|it|they)\b[^,;.]*)")
 _RELEASE = re.compile(
     r"(?i)\b(?:in|as of|since|starting with|with) (?:the )?(?:release of |release |version )?v?\d+(?:\.\d+)+"
 )
 _TRAILING = re.compile(
-    r"[^;:]{0,70}?(?<!even )(?<!as )\b((?:(?:only )?if|unless|insofar as|provided that|as long as|to the extent"
+    r"[^;:]{0,70}?(?<!even )(?<!as )(?<!so )(?<!verify )(?<!check )"
+    r"\b((?:(?:only )?if|unless|insofar as|provided that|as long as|to the extent"
     r"|in situations where|where(?:ver)? (?:possible|feasible|necessary|appropriate|applicable))\b[^,;.]*)"
 )
 
@@ -83,7 +87,9 @@ def stance_of(candidate: Candidate) -> Stance | None:
         is_among(verb, "hedging_verbs") for verb in chain[1:]
     )
     hedged = hedged or (chain[-1].dep_ == "ccomp" and is_among(chain[-1].head, "reporting_verbs"))
-    hedged = hedged or _inherits_hedge(chain[-1])
+    if negated and any(verb.lower_ == "able" for verb in chain):
+        hedged = False  # "is not able to" is a plain denial.
+    hedged = hedged or _inherits_hedge(chain[-1]) or _is_mere_possibility(chain[-1])
     if ending and any(word.lower_ in listed("negations") - {"no"} for word in around):
         return None  # "Alpha was not removed from Zeta" ends nothing.
     hedged = hedged or (ending and any(word.tag_ == "TO" for word in around))  # "the plan to remove"
@@ -115,9 +121,15 @@ def _governors(word: Token) -> list[Token]:
 def _inherits_hedge(verb: Token) -> bool:
     """Of "prevent" in "Zeta may be used to prevent fraud", and of "using" in "may do so by using Alpha"."""
     head = verb.head.head if verb.dep_ == "pcomp" else verb.head
-    if verb.dep_ not in ("advcl", "pcomp") or child(verb, "nsubj", "nsubjpass") is not None:
+    if verb.dep_ not in ("advcl", "pcomp") or child(verb, "nsubj", "nsubjpass", "agent") is not None:
         return False
     return any(aux.lower_ in listed("hedges") for word in _governors(head) for aux in children(word, "aux"))
+
+
+def _is_mere_possibility(verb: Token) -> bool:
+    """It is possible that Zeta uses Alpha. There is a risk that Zeta uses Alpha."""
+    before = verb.doc[max(0, verb.i - 12) : verb.i].text
+    return verb.dep_ not in ("ROOT", "relcl") and bool(_POSSIBLE.search(before))
 
 
 def _helpers(verb: Token) -> list[Token]:
@@ -229,6 +241,8 @@ def _condition_nearby(verb: Token) -> str | None:
         return None
     tokens = list(verb.doc)
     found = _FRONTED.match(written(tokens[: verb.i])) or _TRAILING.match(written(tokens[verb.i :]))
+    if not found and any(aux.lower_ == "shall" for aux in verb.lefts):
+        found = _LEGAL_WHERE.search(written(tokens[verb.i :]))
     return found[1].strip() if found else None
 
 

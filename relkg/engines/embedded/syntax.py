@@ -142,6 +142,8 @@ def subject_of(verb: Token) -> Token | None:
             return _holder(_agreeing(verb.head, verb))
         if subject.lower_ == "we" and (release := _fronted_release(verb)) is not None:
             return release
+        if subject.lower_ in ("you", "we") and (means := _means_of(verb)) is not None:
+            return means
         if any(mark.text == ":" for mark in subject.rights):  # "Note: Zeta uses Alpha"
             return child(subject, "appos")
         return subject
@@ -169,6 +171,13 @@ def _fronted_release(verb: Token) -> Token | None:
     """In "In Zeta 1.4, we added support for Alpha" it is the release that has the support."""
     tree = verb.doc
     return tree[1] if tree[0].lower_ in ("in", "with") and word_of(tree[1]).version else None
+
+
+def _means_of(verb: Token) -> Token | None:
+    """In "By using Zeta, you prevent data loss" it is Zeta that prevents it."""
+    by = next((word for word in children(verb, "prep") if word.lower_ == "by"), None)
+    action = child(by, "pcomp") if by is not None and is_among(verb, "averting_verbs") else None
+    return child(action, "dobj") if action is not None and is_among(action, "means_verbs") else None
 
 
 def _clause_subject(noun: Token) -> Token | None:

@@ -140,9 +140,7 @@ def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
         return replace(word, shown="or")
     if lower in listed("auxiliaries") or lower in ("not", "n't", "n’t") or text[0] in "'’":
         return word if text == "CA" else replace(word, shown=lower.replace("’", "'"))
-    if re.search(
-        r"[-‑](?:\w+ed|specific|level|wide|native|\w+ble|free|like|\w+ant|aware)$|^(?:non|multi)-|^built-in$", text
-    ):
+    if _ADJECTIVE.search(text):
         return replace(word, shown="special")
     capital = text[0].isupper() and not opens and lower not in listed("function_words")
     unknown = not all(map(known, re.split("[-‑]", lower))) and not lower.endswith(("ly", "ed", "ing"))

@@ -118,6 +118,9 @@ def test_short_sentences_survive_any_name(name, cue, kind):
         ("Zeta is incompatible with Alpha.", (True, False, False)),
         ("Zeta not only uses Alpha but also runs fast.", (False, False, False)),
         ("Zeta may require Alpha.", (False, True, False)),
+        ("It is possible that Zeta requires Alpha.", (False, True, False)),
+        ("Zeta is not able to use Alpha.", (True, False, False)),
+        ("Banks shall apply strong authentication where the payer is abroad.", (False, False, True)),
         ("If auditing is on, Zeta requires Alpha.", (False, False, True)),
     ],
 )

@@ -49,6 +49,7 @@ _BESIDE = (
     changes.release_note,
     changes.removal,
     changes.deprecation,
+    changes.preference,
     kinds.appositive_name,
     changes.possession,
     changes.named_part,

@@ -124,12 +124,14 @@ def substitution(instead: Token, cues: Cues) -> Iterator[Link]:
 
 
 def necessity(without: Token, cues: Cues) -> Iterator[Link]:
-    """Zeta cannot run without Alpha."""
+    """Zeta cannot run without Alpha. Zeta is not available without Alpha."""
     verb, needed = without.head, child(without, "pobj")
+    verb = verb.head if verb.dep_ == "acomp" else verb
     if without.lower_ != "without" or needed is None or child(verb, "neg") is None:
         return
     subject = subject_of(verb)
-    if subject is not None and is_among(verb, "working_verbs"):
+    obtainable = any(word.lower_ in ("available", "possible", "usable") for word in children(verb, "acomp"))
+    if subject is not None and (obtainable or is_among(verb, "working_verbs")):
         yield Link("necessity", subject, (Sense("REQUIRES"),), needed, (without, verb, *children(verb, "aux", "neg")))
 
 

@@ -124,6 +124,17 @@ def deprecation(retired: Token, cues: Cues) -> Iterator[Link]:
             return
 
 
+def preference(favour: Token, cues: Cues) -> Iterator[Link]:
+    """Alpha will be removed next year in favour of Zeta. We dropped Alpha in favour of Zeta."""
+    new = complement(favour, "of") if favour.lower_ in ("favor", "favour") else None
+    verb = next((word for word in favour.ancestors if word.pos_ == "VERB"), None)
+    if new is None or verb is None or not (is_among(verb, "removing_verbs") or is_among(verb, "retiring_words")):
+        return
+    old = subject_of(verb) if is_passive(verb) else child(verb, "dobj")
+    if old is not None:
+        yield Link("preference", new, (Sense("REPLACES"),), old, (verb, favour.head, favour, new.head))
+
+
 def former_name(formerly: Token, cues: Cues) -> Iterator[Link]:
     """Zeta (formerly Alpha) is fast. Zeta, previously known as Alpha, is fast."""
     if formerly.lower_ not in ("formerly", "previously") or not 1 < formerly.i < len(formerly.doc) - 2:

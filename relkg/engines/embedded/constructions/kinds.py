@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.constructions.cued import matches
 from relkg.engines.embedded.cues import Cue, Sense
+from relkg.engines.embedded.extent import is_vague
 from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.syntax import (
@@ -50,7 +51,7 @@ def copula(verb: Token, cues: Cues) -> Iterator[Link]:
         yield Link("enumeration", kind, KIND_OF, subject, (verb,))
     elif _is_indefinite(kind) or (kind.lower_ == "one" and kind.doc[kind.i + 1 : kind.i + 3].text == "of the"):
         yield Link("copula", subject, KIND_OF, kind, (verb,))
-    elif word_of(subject).is_name and not word_of(kind).is_name:
+    elif any(word_of(word).is_name for word in (subject, *children(subject, "compound"))) and not word_of(kind).is_name:
         yield Link("definite_copula", subject, KIND_OF, kind, (verb,))
 
 
@@ -180,7 +181,7 @@ def _joined(token: Token, count: int) -> str:
 def _is_bare_choice(first: Token) -> bool:
     """Whether a definition only lists what its term covers, with no clause that narrows any of them."""
     choices = members(first)
-    clause = (word for word in first.doc[first.i : max(choice.i for choice in choices) + 3])
+    clause = (word for word in first.doc[first.i : max(choice.i for choice in choices) + 4])
     narrowed = any(word.tag_ in ("WDT", "WP", "WP$", "VBN", "VBG", "IN") and word.dep_ != "amod" for word in clause)
     return len(choices) > 1 and not narrowed and all(choice.left_edge.lower_ != "other" for choice in choices)
 
@@ -223,6 +224,8 @@ def _restricted(nearest: Token, marker: Token) -> Token | None:
     kind = clause.head
     opening = kind.doc[kind.i + 1 : kind.i + 2].text
     open_class = is_noun(kind) and not word_of(kind).is_name and kind.left_edge.lower_ != "the"
+    if is_vague([kind]) or nearest.left_edge.lower_ == "other":
+        return None
     return kind if open_class and opening == "that" and kind.dep_ != "attr" else None
 
 

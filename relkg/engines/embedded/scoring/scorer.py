@@ -12,7 +12,7 @@ from relkg.engines.embedded.scoring.model import Array, Model, chance
 from relkg.engines.embedded.scoring.options import Option, Reading
 from relkg.engines.embedded.units import Unit
 
-LEAST = 0.42
+LEAST = 0.4
 """An option under this likelihood is dropped."""
 LEAST_IF_WEAK = 0.5
 """The bar is higher for a bare noun such as "tools", which explains little even when it is right."""
