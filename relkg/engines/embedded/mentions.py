@@ -108,7 +108,7 @@ def mention_of(tokens: list[Token], head: Token) -> Mention | None:
         return None
     if not word_of(head).is_name and is_among(head, "empty_nouns") and not _is_compound(tokens, head):
         return None
-    if re.fullmatch(r"(?i)(?:version |release )?v?\d[\d.x-]*(?: release| version)?", name):
+    if re.fullmatch(r"(?i)(?:version |release )?v?\d[\d.x-]*(?: release| version)?|I{2,3}|IV|VI{2,3}", name):
         return None
     return Mention(name, head, _shape(tokens, head))
 

@@ -35,11 +35,13 @@ _TIMELESS = {
 _CONDITION_PHRASES = ("in case of", "in the case of", "in the event of", "subject to", "as long as")
 _FRONTED = re.compile(
     r"(?i)(?:(?:however|also|but|and|so|for example),? )?"
-    r"((?:if|when|whenever|where|unless|once|without"
+    r"((?:if|when|whenever|where|unless|once|without(?! prejudice)"
     r"|in (?:such|this|that|these|those|certain) (?:case|circumstance|situation)s?"
     r"|in (?:case|situation)s? (?:where|of|when)|in the (?:case|event))\b[^,]*),"
 )
-_SUPPOSING = re.compile(r"(?i)\b(?:whether|(?<!even )if|unless|as long as|insofar as|in so far as)(?: [\w-]+){1,8}$")
+_SUPPOSING = re.compile(
+    r"(?i)\b(?:whether|(?<!even )if|unless|as long as|insofar as|in so far as|or where)(?: [\w-]+){1,12}$"
+)
 _POSSIBLE = re.compile(r"\b(?:possible|likely|risk|chance|possibility) (?:that|for)\b[^,;]*$")
 _LEGAL_WHERE = re.compile(r"^[^;:]{0,90}?\b((?:only )?where (?:the|an?|it|they)\b[^,;.]*)")
 _RELEASE = re.compile(
@@ -190,7 +192,7 @@ def _is_past_habit(chain: list[Token]) -> bool:
 def _is_supposed(verb: Token) -> bool:
     if verb.doc[0].lower_ in listed("supposing_marks") and not any(word.text == "," for word in verb.doc):
         return True
-    if verb.dep_ not in ("relcl", "acl", "ROOT", "conj") and _SUPPOSING.search(written(list(verb.doc[: verb.i]))):
+    if verb.dep_ not in ("relcl", "acl", "ROOT") and _SUPPOSING.search(written(list(verb.doc[: verb.i]))):
         return True
     for word in (verb, *verb.ancestors):
         if any(mark.lower_ in listed("supposing_marks") for mark in children(word, "mark")):

@@ -121,6 +121,7 @@ def test_short_sentences_survive_any_name(name, cue, kind):
         ("It is possible that Zeta requires Alpha.", (False, True, False)),
         ("Zeta is not able to use Alpha.", (True, False, False)),
         ("Banks shall apply strong authentication where the payer is abroad.", (False, False, True)),
+        ("Without prejudice to the treaty, the Zeta Act applies to credit unions.", (False, False, False)),
         ("If auditing is on, Zeta requires Alpha.", (False, False, True)),
     ],
 )
