@@ -119,11 +119,12 @@ def served(database: Path) -> Iterator[Page]:
             server.terminate()
 
 
-def in_browser(page: Page) -> dict[str, float]:
-    def opened(name: str) -> None:
-        page.goto("/" if name == "documents" else f"/{name}")
-        (page.frame_locator("iframe") if name == "graph" else page).locator(PAGES[name]).first.wait_for()
+def opened(page: Page, name: str) -> None:
+    page.goto("/" if name == "documents" else f"/{name}")
+    (page.frame_locator("iframe") if name == "graph" else page).locator(PAGES[name]).first.wait_for()
 
+
+def in_browser(page: Page) -> dict[str, float]:
     def pressed(until_saved: bool) -> None:
         shown = page.locator("article").get_attribute("data-id")
         page.keyboard.press("r")
@@ -131,7 +132,7 @@ def in_browser(page: Page) -> dict[str, float]:
         if until_saved:
             page.locator("[data-unsaved='0']").wait_for(state="attached")
 
-    found = {f"open {name}": median(seconds(partial(opened, name)) for _ in range(5)) for name in PAGES}
+    found = {f"open {name}": median(seconds(partial(opened, page, name)) for _ in range(5)) for name in PAGES}
     page.goto("/review?queue=candidates")
     page.locator(PAGES["review"]).wait_for()
     found["key to next card"] = median(seconds(lambda: pressed(False)) for _ in range(9))
@@ -143,7 +144,7 @@ def graph_page(database: Path) -> None:
     """With no worker at work. A stall is the longest gap between the ticks of a timer in the drawing's frame."""
     with Workspace(database) as workspace, served(database) as page:
         drawn = page.frame_locator("iframe").locator(PAGES["graph"])
-        took = median(seconds(lambda: (page.goto("/graph"), drawn.wait_for())) for _ in range(5))
+        took = median(seconds(partial(opened, page, "graph")) for _ in range(5))
         print(f"graph page on {workspace.stats()['edges']:,} edges: drawn in {took:.1f} s")
         drawn.evaluate(_WATCH_FOR_STALLS)
         page.get_by_role("combobox", name="Size").click()
