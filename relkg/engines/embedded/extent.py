@@ -18,7 +18,7 @@ POINTING = {"this", "these", "that", "those", "such"}
 
 def last_noun(noun: Token) -> Token:
     """The end of a run of nouns, which the parser is apt to cut in two: "event | streaming platform"."""
-    if not is_noun(noun) or is_plural(noun) or noun.dep_ == "compound":
+    if not is_noun(noun) or (is_plural(noun) and noun.lower_ != "data") or noun.dep_ == "compound":
         return noun
     for token in noun.doc[noun.i + 1 :]:
         if token.pos_ != "NOUN" or token.dep_ == "ROOT" or (token.dep_ == "nsubj" and token.head.dep_ == "relcl"):
@@ -39,7 +39,8 @@ def core_of(head: Token) -> list[Token]:
         modifies = modifies or (first == head.i and is_noun(token) and _is_generic(head) and head.dep_ != "nsubj")
         paired = token.dep_ in ("cc", "conj") and token.head.dep_ in ("amod", "nmod", "compound")
         paired = paired and first > head.left_edge.i
-        if not (modifies or paired) or token.is_punct or token.tag_ in ("JJR", "JJS", "POS"):
+        compares = token.tag_ in ("JJR", "JJS") and token.lower_ not in listed("turning_modifiers")
+        if not (modifies or paired) or token.is_punct or token.tag_ == "POS" or compares:
             break
         if _only_describes(token, head):
             break

@@ -81,7 +81,7 @@ class Finder:
         return split(text, pieces, self._glossary, self._is_known)
 
     def _is_known(self, word: str) -> bool:
-        return is_english_word(word) or stem(word) in self._cues
+        return is_english_word(word) or stem(word) in self._cues or is_english_word(word.replace("isation", "ization"))
 
     def _may_relate(self, words: list[Word]) -> bool:
         if len(words) < 4 or (self._glossary_only and not any(word.term for word in words)):

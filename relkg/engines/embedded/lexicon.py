@@ -33,6 +33,7 @@ def stem(word: str) -> str:
     word = table("lexicon")["irregular"].get(word, word)
     word = re.sub(r"(?<=..)ie[sd]$", "y", word)
     word = re.sub(r"(?<=.[^su])s$", "", word)
+    word = re.sub(r"(?<=ed)e$|(?<=ing)e$", "", word)  # "Superseded" loses both its endings below, so "supersede" must.
     while (ending := re.search(r"(?:ing|(?<!e)ed)$", word)) and re.search("[aeiouy]", word[: ending.start()]):
         word = re.sub(r"([^aeiou])\1$", r"\1", word[: ending.start()])
     word = re.sub(r"(?<=..)e$", "", word)

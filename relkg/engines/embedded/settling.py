@@ -61,6 +61,6 @@ def _timeless(mention: Mention, candidate: Candidate) -> Mention:
     holder = candidate.object if candidate.type == "PART_OF" else candidate.subject
     product = word.text.rsplit(" ", 1)[0]
     dates = link.senses[0].ending or candidate.type == "PART_OF" or " " in word.version
-    if mention is not holder or not dates or product.isupper():
+    if mention is not holder or not dates or product[:2].isupper():
         return replace(mention, when=f"{product} {word.version}") if " " in word.version else mention
     return replace(mention, name=product, when=f"in {product} {word.version}")

@@ -211,6 +211,8 @@ def _holder(noun: Token) -> Token:
 def _understood_subject(verb: Token) -> Token | None:
     head = verb.head
     target = child(head, "dobj")
+    if target is not None and is_among(head, "compelling_verbs") and is_among(verb, "owed_verbs"):
+        return None
     if any(aux.tag_ == "TO" for aux in verb.children) or verb.dep_ != "advcl":
         if target is not None:  # "A uses B to prevent C", "A tells B to use C", "To prevent C, install B"
             doer = subject_of(head)

@@ -151,3 +151,28 @@ def test_a_defined_term_is_kept_whole():
 def test_not_every_name_is_a_product(name, kind):
     ((found, _),) = stated(f"Zeta relies on {name}.")
     assert concept_type(found.object, load_schema(), {}) == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Smoking causes lung cancer and heart disease.", "Smoking CAUSES lung cancer; Smoking CAUSES heart disease"),
+        ("Zeta requires a security and privacy policy.", "Zeta REQUIRES security and privacy policy"),
+        ("Data loss is caused by audit logging.", "audit logging CAUSES Data loss"),
+        ("Zeta is the successor to access control.", "Zeta REPLACES access control"),
+        ("Access control was replaced by Zeta.", "Zeta REPLACES Access control"),
+        ("Zeta has been superseded by Alpha.", "Alpha REPLACES Zeta"),
+        ("Inflation results in lower purchasing power.", "Inflation CAUSES lower purchasing power"),
+        ("Support for Alpha was removed from Zeta.", "Zeta not ENABLES Alpha"),
+        (
+            "The kernel has two main components: the scheduler and the network stack.",
+            "scheduler PART_OF kernel; network stack PART_OF kernel",
+        ),
+        (
+            "Zeta requires operators to implement risk management.",
+            "Zeta REQUIRES risk management; operators REQUIRES risk management",
+        ),
+    ],
+)
+def test_what_the_parser_is_apt_to_misread(text, expected):
+    assert set(facts(text).split("; ")) == set(expected.split("; "))

@@ -39,6 +39,7 @@ _UNCUED = (
     adjuncts.substitution,
     adjuncts.necessity,
     adjuncts.possibility,
+    changes.support_change,
     changes.transition,
     changes.former_name,
 )
@@ -52,6 +53,7 @@ _BESIDE = (
     changes.preference,
     kinds.appositive_name,
     changes.possession,
+    changes.listed_parts,
     changes.named_part,
     changes.located_part,
 )

@@ -17,6 +17,7 @@ from relkg.engines.embedded.syntax import (
     is_among,
     is_noun,
     is_passive,
+    is_plural,
     noun_after,
     owner_of,
     subject_of,
@@ -47,6 +48,17 @@ def release_note(verb: Token, cues: Cues) -> Iterator[Link]:
         yield Link("removal" if ends else "release_note", part, FORMER_PART if ends else PART, release, (verb,))
 
 
+def support_change(verb: Token, cues: Cues) -> Iterator[Link]:
+    """Support for Alpha was removed from Zeta. Support for Alpha has been added to Zeta."""
+    ends = is_among(verb, "removing_verbs")
+    support = subject_of(verb) if (ends or is_among(verb, "releasing_verbs")) and is_passive(verb) else None
+    if support is None or support.lower_ != "support":
+        return
+    product, supported = complement(verb, "from" if ends else "to"), complement(support, "for")
+    if product is not None and supported is not None:
+        yield Link("release_support", product, (Sense("ENABLES", ending=ends),), supported, (verb, support))
+
+
 def removal(noun: Token, cues: Cues) -> Iterator[Link]:
     """The removal of Alpha from Zeta broke nothing. We regret the Alpha removal in Zeta 1.4."""
     if noun.lower_ != "removal":
@@ -72,6 +84,16 @@ def possession(verb: Token, cues: Cues) -> Iterator[Link]:
         return
     if word_of(part).is_name or is_among(part, "part_nouns"):
         yield Link("possession", part, PART, subject, (verb,))
+
+
+def listed_parts(verb: Token, cues: Cues) -> Iterator[Link]:
+    """The kernel has two main components: the scheduler and the network stack."""
+    parts = child(verb, "dobj") if verb.lemma_ == "have" else None
+    if parts is None or not is_plural(parts) or not (is_among(parts, "part_nouns") or parts.lemma_ == "part"):
+        return
+    whole, first = subject_of(verb), child(parts, "appos")
+    if whole is not None and first is not None and parts.nbor().text == ":":
+        yield Link("possession", first, PART, whole, (verb, parts))
 
 
 def named_part(noun: Token, cues: Cues) -> Iterator[Link]:
