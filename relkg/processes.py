@@ -109,6 +109,8 @@ def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)  # Pages and decisions come first.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What a library prints must not mix with the replies.
     requests: queue.SimpleQueue = queue.SimpleQueue()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
+from sys import intern
 from typing import Any
 
 from pydantic_core import to_json
@@ -61,5 +62,6 @@ def pair_text(pair: Pair) -> str:
 
 
 def pair_from(text: str) -> Pair:
+    """With one copy of each key, since a million pairs are kept at a time."""
     low, high = text.split("\n")
-    return low, high
+    return intern(low), intern(high)

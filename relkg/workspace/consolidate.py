@@ -6,7 +6,7 @@ The unit of work is a pair of concepts: all that can support or oppose a relatio
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -26,8 +26,10 @@ from relkg.workspace import retractions
 from relkg.workspace.ahead import Mapper, in_turn
 from relkg.workspace.session import Tx
 
-PAIRS_AT_ONCE = 250_000
-"""The counts of this many pairs' concepts fit in memory."""
+_CONCEPTS_AT_ONCE = 250_000
+"""The counts of this many fit in memory."""
+_PAIRS_AT_ONCE = 750_000
+"""Weighing this many keeps other writers waiting for about a minute."""
 
 
 def update(tx: Tx, changed: Iterable[Claim] = ()) -> None:
@@ -56,7 +58,7 @@ def rebuild(tx: Tx, *, with_edges: bool = True) -> dict[str, int]:
     """Drop the derived rows and make them again. Gives the counts by maturity."""
     tx.reload()
     derived.clear(tx.db)
-    for stored in chain(assertions.stored_pairs(tx.db, PAIRS_AT_ONCE), [tx.rulings.decided_pairs()]):
+    for stored in chain(assertions.stored_pairs(tx.db, _CONCEPTS_AT_ONCE // 2), [tx.rulings.decided_pairs()]):
         catch_up(tx, stored, with_edges=False)
     if with_edges:
         derived.sync_edges(tx.db)
@@ -64,9 +66,22 @@ def rebuild(tx: Tx, *, with_edges: bool = True) -> dict[str, int]:
     return views.count_by(tx.db, "maturity")
 
 
+def portions(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    """As few lists for `catch_up` as can be, since it writes a concept again for each list that names it."""
+    some, keys = list[Pair](), set[str]()
+    for pair in sorted(pairs, key=pair_text):
+        some.append(pair)
+        keys.update(pair)
+        if len(keys) >= _CONCEPTS_AT_ONCE or len(some) >= _PAIRS_AT_ONCE:
+            yield some
+            some, keys = [], set()
+    yield some
+
+
 def catch_up(tx: Tx, stored: Iterable[Pair], *, with_edges: bool = True, mapper: Mapper = in_turn) -> None:
     """Weigh the relations between these pairs of keys. Those of `decided_pairs` must have their turn too."""
-    pairs = {pair_of(tx.rulings.root(a), tx.rulings.root(b)) for a, b in stored}
+    merged = tx.rulings.aliases.roots.keys()
+    pairs = dict.fromkeys(pair if merged.isdisjoint(pair) else pair_of(*map(tx.rulings.root, pair)) for pair in stored)
     _refresh(tx, pairs, with_edges=with_edges, mapper=mapper)
 
 
@@ -125,14 +140,14 @@ def _weigh(tx: Tx, pairs: Iterable[Pair]) -> _Weighed:
     return _Weighed(rows, links, endings)
 
 
-def _refresh(tx: Tx, pairs: set[Pair], *, with_edges: bool = True, mapper: Mapper = in_turn) -> None:
+def _refresh(tx: Tx, pairs: Collection[Pair], *, with_edges: bool = True, mapper: Mapper = in_turn) -> None:
     """Concepts are written last, so that each is written once. Till then, priorities rest on a forecast."""
     degrees = Counter(chain.from_iterable(pairs))
     degrees.update(derived.degrees(tx.db, degrees))
     forecast = {key: centrality(degree) for key, degree in degrees.items()}
     tallies: dict[str, Tally] = defaultdict(Tally)
     edges: set[str] = set()
-    for weighed in mapper(tx, _weigh, batches(sorted(pairs))):
+    for weighed in mapper(tx, _weigh, batches(sorted(pairs), 2000)):
         assertions.link_proposals(tx.db, weighed.links)
         before = {row["id"]: row for row in derived.relations_between(tx.db, weighed.endings)}
         same = {r["id"] for r in weighed.rows if r["id"] in before and r.items() <= before[r["id"]].items()}

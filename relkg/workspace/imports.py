@@ -7,10 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.batching import batches
+from relkg.domain.claims import Pair
 from relkg.domain.gate import Gate, Gated, once_each
 from relkg.domain.names import document_id, name_key, storable
 from relkg.domain.records import FLAGS, Assertion, Provenance
@@ -23,9 +25,11 @@ from relkg.store.sql import pair_from
 from relkg.workspace import ahead, consolidate
 from relkg.workspace.session import Store, Tx
 
-Values = dict[str, Any]
-"""The fields of an `AssertionRecord`."""
+Values = tuple[Any, ...]
+"""The fields of an `AssertionRecord`, in a form that is small and quick to send."""
 
+_FIELDS = tuple(AssertionRecord.model_fields)
+_values_of = attrgetter(*_FIELDS)
 _SMALL = 20_000
 _AT_ONCE = 100_000
 _TURN = 0.2
@@ -62,7 +66,7 @@ def _well_formed(lines: Iterable[AssertionRecord | str], report: ImportReport) -
         if isinstance(line, str):
             report.errors.append(line)
         else:
-            yield vars(line)
+            yield _values_of(line)
 
 
 def _import_large(store: Store, records: Iterable[Values], report: ImportReport) -> None:
@@ -70,20 +74,22 @@ def _import_large(store: Store, records: Iterable[Values], report: ImportReport)
 
     A commit rewrites most pages of each index, so the transactions are long. Other writers get in between them.
     """
-    stale = set[str]()
+    stale = set[Pair]()
     with ahead.in_processes(store) as mapper:
         for some in batches(records, _AT_ONCE):
             with store.write() as tx:
-                for gated in mapper(tx, _gated, batches(some)):
+                for gated in mapper(tx, _gated, batches(some, 2500)):
                     rows = _store(tx, gated, report)
-                    stale.update(r["pair"] for r in rows if not r["set_aside"] or r["id"] in tx.rulings.edits)
+                    live = (row for row in rows if not row["set_aside"] or row["id"] in tx.rulings.edits)
+                    stale.update(pair_from(row["pair"]) for row in live)
                 log.mark_unweighed(tx.db, True)
                 consolidate.update(tx)
             some.clear()
-        for texts in batches(sorted(stale), consolidate.PAIRS_AT_ONCE):
+    with ahead.in_processes(store) as mapper:  # New ones, without the memory that the gate's caches took.
+        for pairs in consolidate.portions(stale):
             time.sleep(_TURN)
             with store.write() as tx:
-                consolidate.catch_up(tx, map(pair_from, texts), mapper=mapper)
+                consolidate.catch_up(tx, pairs, mapper=mapper)
     with store.write() as tx:
         consolidate.catch_up(tx, tx.rulings.decided_pairs())
         log.mark_unweighed(tx.db, False)
@@ -116,7 +122,9 @@ class _Gated(NamedTuple):
 def _gated(tx: Tx, records: list[Values]) -> _Gated:
     by_name: dict[str, list[Assertion]] = defaultdict(list)
     for record in records:
-        by_name[storable(record["document"])].append(_assertion(record, tx.schema))
+        values = dict(zip(_FIELDS, record, strict=True))
+        name = storable(values.pop("document"))
+        by_name[name].append(_assertion(values, tx.schema))
     names, at, made_by = {document_id(name): name for name in by_name}, now(), Provenance("import")
     with_text = documents.text_versions(tx.db, names)
     rows: dict[str, dict[str, Any]] = {}
@@ -167,9 +175,9 @@ def _count(tx: Tx, rows: Iterable[dict[str, Any]], report: ImportReport) -> None
     report.set_aside += sum(mine[2] for mine in counts.values())
 
 
-def _assertion(record: Values, schema: Schema) -> Assertion:
-    values: Values = record | {flag: False for flag in FLAGS if record[flag] is None}
-    del values["document"]
+def _assertion(values: dict[str, Any], schema: Schema) -> Assertion:
+    for flag in FLAGS:
+        values[flag] = bool(values[flag])
     if values["predicate_raw"] is None:
         values["predicate_raw"] = schema.reading(values["relation_type"])
     return Assertion(**values)

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.databases("sqlite", "postgres")
 def small_batches(monkeypatch):
     monkeypatch.setattr(imports, "_SMALL", 50)
     monkeypatch.setattr(imports, "_AT_ONCE", 150)
-    monkeypatch.setattr(consolidate, "PAIRS_AT_ONCE", 80)
+    monkeypatch.setattr(consolidate, "_PAIRS_AT_ONCE", 80)
 
 
 def many():
