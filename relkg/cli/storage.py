@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -20,7 +19,7 @@ def _source() -> Database:
     from relkg.store import dialects
 
     url = dialects.url_of(default_database())
-    if dialects.is_file(url) and not Path(str(url.database)).exists():
+    if dialects.is_missing(url):
         raise RelkgError(f"There is no workspace at {url.database}; name it with RELKG_DB or --db.")
     return store().database
 

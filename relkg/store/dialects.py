@@ -51,6 +51,11 @@ def is_file(url: URL) -> bool:
     return url.drivername == "sqlite"
 
 
+def is_missing(url: URL) -> bool:
+    """Whether it is a file that opening would create."""
+    return is_file(url) and not Path(str(url.database)).exists()
+
+
 def connect(url: URL) -> Engine:
     if not is_file(url):
         return _server_engine(url, pool_pre_ping=True, max_overflow=15, pool_timeout=_WAIT_SECONDS)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from relkg.domain.claims import Pair, Placed
 from relkg.domain.names import digest
-from relkg.domain.retractions import Retraction, by_exclusion, by_wording, may_end
+from relkg.domain.retractions import Retraction, by_exclusion, by_wording
 from relkg.domain.weighing import cases
 from relkg.store import derived, documents
 from relkg.store.sql import Record, pair_text
@@ -16,10 +16,13 @@ PlacedIn = Callable[[Tx, Iterable[Pair]], dict[Pair, list[Placed]]]
 
 
 def refresh(tx: Tx, placed: Mapping[Pair, list[Placed]], relations: Iterable[Record], placed_in: PlacedIn) -> None:
-    """For these pairs, and for the subjects of those of their relations, old or new, that are exclusive."""
+    """For these pairs, and for the subjects of those of their relations, old or new, that are exclusive.
+
+    A pair comes with its assertions only if one of them may end a relation.
+    """
     found: dict[str, Iterable[Retraction]] = {pair_text(pair): () for pair in placed}
     for pair, between in placed.items():
-        if any(may_end(item.claim) for item in between):
+        if between:
             found[pair_text(pair)] = by_wording(
                 between, cases(pair, between, tx.rulings), _dates(tx, between), tx.rulings
             )

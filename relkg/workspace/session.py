@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -99,8 +98,7 @@ def _current(db: Connection, known: Snapshot | None) -> Snapshot:
 
 def stored_config() -> Config:
     """The default workspace's settings, without creating it if there is none."""
-    url = dialects.url_of(default_database())
-    if dialects.is_file(url) and not Path(str(url.database)).exists():
+    if dialects.is_missing(dialects.url_of(default_database())):
         return Config()
     store = Store(default_database())
     with closing(store.database):
