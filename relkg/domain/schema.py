@@ -13,6 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from relkg.errors import RelkgError
 
 FALLBACK = "ASSOCIATED_WITH"
+DUTY_TYPES = ("MUST", "MUST_NOT", "MAY", "PROHIBITS")
+ACTION = "Action"
+"""The concept type of a duty's object."""
 
 
 class RelationType(BaseModel):
@@ -63,6 +66,11 @@ class Schema:
         if name not in self.relations:
             raise RelkgError(f"There is no type '{typed}'; choose from {', '.join(self.relations)}.")
         return name
+
+    @property
+    def has_duties(self) -> bool:
+        """Whether the duties pack is among the types, which tells an engine to read for duties."""
+        return ACTION in self.concepts and all(name in self.relations for name in DUTY_TYPES)
 
     def is_symmetric(self, name: str) -> bool:
         return name in self.relations and self.relations[name].symmetric
