@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
+
+from relkg.domain.locators import Outline, Section
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,28 @@ class DocumentText:
     def heading_at(self, offset: int) -> str | None:
         at = bisect_right(self.headings, offset, key=lambda mark: mark[0])
         return self.headings[at - 1][1] if at else None
+
+    def locator_at(self, offset: int) -> str | None:
+        """The place as a person cites it: "Article 33(1)", "Recital 28", "5.2", or else the heading."""
+        return self._outline.locator_at(offset)
+
+    def locator_of(self, start: int, end: int) -> str | None:
+        """The locator of a quote. One that runs from a lead-in to its item is cited by the item."""
+        last = max(start, end - 1)
+        at = bisect_right(self.sentences, last, key=lambda sentence: sentence.start) - 1
+        line = self.text.rfind("\n", start, last) + 1
+        is_led_in = line and at >= 0 and (self.sentences[at].lead_in is not None or ":\n" in self.text[start:line])
+        return self.locator_at(last if is_led_in else start)
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        """The articles, annexes, recitals, numbered clauses and headings. They cover the text and do not overlap."""
+        return self._outline.sections
+
+    @cached_property
+    def _outline(self) -> Outline:
+        items = {sentence.start: sentence.lead_in is not None for sentence in self.sentences if sentence.kind == "item"}
+        return Outline(self.text, self.headings, items)
 
     def lead_in_of(self, passage: Passage) -> Sentence | None:
         """The lead-in or header, in an earlier passage, of the list or table that this one begins in."""

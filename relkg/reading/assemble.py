@@ -6,9 +6,10 @@ import re
 from itertools import pairwise
 
 from relkg.domain.language import detect_language
+from relkg.domain.markers import BULLET, marker_of
 from relkg.domain.text import DocumentText, Sentence
 from relkg.reading.blocks import CELL_JOINER, CJK, Block, Draft
-from relkg.reading.lists import BULLET, OpenLists, inline_items, marker_of
+from relkg.reading.lists import OpenLists, inline_items
 from relkg.reading.metadata import date_of, title_of
 from relkg.reading.passages import make_passages
 from relkg.reading.sentences import bounded_spans, split_sentences

@@ -7,10 +7,10 @@ from typing import Literal
 
 from lxml import etree
 
+from relkg.domain.markers import is_marker, marker_of
 from relkg.reading.blocks import TERMINAL_CODE, Block, Draft, clean, table_blocks
 from relkg.reading.decoding import decode
 from relkg.reading.html_noise import strip_noise
-from relkg.reading.lists import is_marker, marker_of
 from relkg.reading.metadata import parse_date
 
 Kind = Literal["prose", "heading", "item"]
@@ -24,15 +24,13 @@ _BLOCKS = _HEADINGS | {
 _HEADING_CLASS = re.compile(r"\b(?:s?ti-(?:art|section|grseq)|doc-ti|s?title-(?:article|division|annex))")
 _SUBTITLE_CLASS = re.compile(r"\b(?:sti-art|ti-section-2|stitle-article|title-division-2)")
 _NOTE_ID = re.compile(r"(?:footnote|endnote|fn|cite_note)[-:\d]")
-_CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _DATE_NAMES = re.compile(r"article:published_time|date|datepublished|dc(?:terms)?\.(?:date|issued|created)")
 _MAX_NESTING = 20
 _LINE_BREAK = "\u2028"
 
 
 def read(data: bytes) -> Draft:
-    declared = _CHARSET.search(data[:2048])
-    return parse(decode(data, declared[1].decode() if declared else None), is_web_page=True)
+    return parse(decode(data), is_web_page=True)
 
 
 def parse(markup: str, is_web_page: bool = False) -> Draft:

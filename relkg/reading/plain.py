@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
+from relkg.domain.markers import BULLET, follows, is_marker, marker_of, places
 from relkg.reading.blocks import CJK, Block, Draft, clean, table_blocks
 from relkg.reading.decoding import decode
-from relkg.reading.lists import BULLET, follows, is_marker, marker_of, places
 
 DIVISION = re.compile(
     r"(?:Article|Chapter|Section|Annex|Title|Part|Appendix|Schedule|Chapitre|Annexe|Artikel|Kapitel|Artículo)"

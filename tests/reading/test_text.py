@@ -31,7 +31,10 @@ def items(text):
     [(WESTERN, e) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")]
     + [(CHINESE, e) for e in ("gbk", "utf-16", "utf-8")]
     + [("Größere Dienste benötigen Öl.", "cp1252"), ("账本依赖队列。", "gbk")]
-    + [("Служба учёта зависит от очереди сообщений и базы данных.", "cp1251")],
+    + [("Служба учёта зависит от очереди сообщений и базы данных.", "cp1251")]
+    + [("Zaměstnanci musí hlásit každý bezpečnostní incident do čtyř hodin.", "cp1250")]
+    + [("A szerződés előírja a kétlépcsős hitelesítést.", "cp1250")]
+    + [("Le système nécessite une file très fiable, où les données sont protégées.", "cp1252")],
 )
 def test_encodings_give_the_same_text(read, text, encoding):
     assert read("NOTE.TXT", text.encode(encoding))[0] == read_text(text)

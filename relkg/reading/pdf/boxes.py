@@ -6,7 +6,7 @@ import cmath
 from statistics import median
 from typing import NamedTuple
 
-from relkg.reading.lists import is_marker
+from relkg.domain.markers import is_marker
 from relkg.reading.pdf.layout import in_reading_order
 from relkg.reading.pdf.lines import Line, Page, Span
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from relkg.domain.markers import BULLET, marker_of
 from relkg.reading.blocks import CELL_JOINER, Block
-from relkg.reading.lists import BULLET, marker_of
 from relkg.reading.pdf.hyphens import LineJoiner
 from relkg.reading.pdf.lines import Page
 from relkg.reading.pdf.paragraphs import Cell, Paragraph, Style, paragraphs_of, same_size

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice, pairwise, takewhile
 from statistics import median
 
-from relkg.reading.lists import marker_of
+from relkg.domain.markers import marker_of
 from relkg.reading.pdf.lines import Line, Page
 from relkg.reading.plain import DIVISION
 

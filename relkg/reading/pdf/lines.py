@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from relkg.domain.markers import is_marker
 from relkg.reading.blocks import clean
-from relkg.reading.lists import is_marker
 
 # pdfium is not thread-safe, so every object of it is opened and closed under this lock.
 PDFIUM_LOCK = threading.Lock()

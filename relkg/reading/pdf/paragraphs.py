@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from relkg.reading.lists import BULLET, follows, marker_of, places
+from relkg.domain.markers import BULLET, follows, marker_of, places
 from relkg.reading.pdf.lines import Line, Page
 from relkg.reading.plain import DIVISION, is_closed, is_dangling
 
