@@ -2,7 +2,7 @@ import streamlit as st
 
 from relkg.ui import concepts as views
 from relkg.ui import shell
-from relkg.workspace import concepts, relations
+from relkg.workspace.graph import concepts, relations
 
 with shell.page() as store:
     if relations.is_empty(store):

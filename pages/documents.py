@@ -3,7 +3,7 @@ import streamlit as st
 from relkg.ui import shell
 from relkg.ui.documents import adding, detail, listing
 from relkg.ui.text import notice
-from relkg.workspace import library
+from relkg.workspace.documents import library
 
 with shell.page() as store:
     adding.confirmation(store)

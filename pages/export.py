@@ -3,7 +3,8 @@ import streamlit as st
 from relkg.domain.text import plural
 from relkg.ui import export as parts
 from relkg.ui import shell
-from relkg.workspace import export, relations
+from relkg.workspace.graph import relations
+from relkg.workspace.querying import export
 
 with shell.page() as store:
     ready, waiting = relations.count(store, export.VALIDATED), relations.waiting(store)

@@ -2,7 +2,8 @@ import streamlit as st
 
 from relkg.ui import shell
 from relkg.ui.graph import canvas, controls, panel, visit
-from relkg.workspace import exploring, relations
+from relkg.workspace.graph import relations
+from relkg.workspace.querying import exploring
 
 with shell.page() as store:
     if relations.is_empty(store):

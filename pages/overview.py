@@ -1,7 +1,7 @@
 import streamlit as st
 
 from relkg.ui import overview, shell
-from relkg.workspace import relations
+from relkg.workspace.graph import relations
 
 with shell.page() as store:
     if relations.is_empty(store):

@@ -2,7 +2,7 @@ import streamlit as st
 
 from relkg.ui import shell
 from relkg.ui.review import workbench
-from relkg.workspace import relations
+from relkg.workspace.graph import relations
 
 with shell.page() as store:
     if relations.is_empty(store) and "triage" not in st.session_state:

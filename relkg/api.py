@@ -17,7 +17,10 @@ from relkg.domain.answers import Answer
 from relkg.domain.relation import Relation
 from relkg.errors import RelkgError, ServerError, StorageError
 from relkg.store.views import Filter
-from relkg.workspace import asking, concepts, configuring, history, relations
+from relkg.workspace import configuring
+from relkg.workspace.graph import concepts, relations
+from relkg.workspace.querying import asking
+from relkg.workspace.review import history
 from relkg.workspace.session import Store
 
 PREFIX = "/api/v1"

@@ -18,10 +18,12 @@ from relkg.errors import RelkgError
 from relkg.exchange.lines import AssertionRecord
 from relkg.store import documents, tables
 from relkg.store.views import Filter
-from relkg.workspace import consolidate, extraction, imports, library, relations, review
+from relkg.workspace.documents import extraction, imports, library
+from relkg.workspace.graph import consolidate, relations
+from relkg.workspace.review import decisions, verdicts
 from relkg.workspace.session import Tx
 
-ANA, BEN = review.Author("Ana"), review.Author("Ben")
+ANA, BEN = decisions.Author("Ana"), decisions.Author("Ben")
 RELKG = [sys.executable, "-m", "relkg"]
 
 
@@ -91,12 +93,12 @@ def only(store):
 
 
 def decide(store, name, action, relation_type=None, by=ANA, **more):
-    return review.decide(store, [review.Choice(graph(store)[name].id, action, relation_type, **more)], by)
+    return verdicts.decide(store, [verdicts.Choice(graph(store)[name].id, action, relation_type, **more)], by)
 
 
 def act(store, *acts, by=ANA):
     with store.write() as tx:
-        return review.record(tx, acts, by)
+        return decisions.record(tx, acts, by)
 
 
 def _derived(db):

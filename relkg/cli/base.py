@@ -15,7 +15,7 @@ from relkg.settings import default_database, default_reviewer
 
 if TYPE_CHECKING:
     from relkg.workspace.facade import Workspace
-    from relkg.workspace.review import Author
+    from relkg.workspace.review.decisions import Author
     from relkg.workspace.session import Store
 
 
@@ -62,7 +62,7 @@ def author_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def author(by: str, note: str) -> Author:
-    from relkg.workspace.review import Author
+    from relkg.workspace.review.decisions import Author
 
     return Author(by, note)
 

@@ -15,8 +15,8 @@ from relkg.cli.base import emit, fail_with, json_option, relkg, say, show, store
 
 if TYPE_CHECKING:
     from relkg.domain.config import EngineOptions
-    from relkg.workspace.ingest import IngestReport, Progress
-    from relkg.workspace.library import Document
+    from relkg.workspace.documents.ingest import IngestReport, Progress
+    from relkg.workspace.documents.library import Document
     from relkg.workspace.session import Store
 
 
@@ -38,7 +38,7 @@ def _progress_bar() -> Iterator[Progress]:
 
 
 def _conclude(opened: Store, report: IngestReport) -> None:
-    from relkg.workspace import costs
+    from relkg.workspace.documents import costs
 
     for note in report.notes:
         say(note)
@@ -71,7 +71,7 @@ _estimate = click.option("--estimate", is_flag=True, help="Print what the LLM en
 def _announce(
     opened: Store, files: Iterable[tuple[str, bytes | None]], options: EngineOptions, *, reread: bool, only: bool
 ) -> None:
-    from relkg.workspace import costs
+    from relkg.workspace.documents import costs
 
     if options.engine == "llm":
         (show if only else say)(
@@ -97,7 +97,8 @@ def _contents(found: dict[str, Path]) -> Iterator[tuple[str, bytes]]:
 @engine_options
 def ingest(paths: tuple[str, ...], reread: bool, estimate: bool, **overrides: Any) -> None:
     """Read files or folders, and wait. Run again, it finishes what was left."""
-    from relkg.workspace import configuring, ingest
+    from relkg.workspace import configuring
+    from relkg.workspace.documents import ingest
 
     opened, report = store(), ingest.IngestReport()
     options, found = configuring.options_for(opened.config(), **overrides), ingest.gather(paths, report)
@@ -115,7 +116,8 @@ def ingest(paths: tuple[str, ...], reread: bool, estimate: bool, **overrides: An
 @engine_options
 def retry(names: tuple[str, ...], reread: bool, estimate: bool, **overrides: Any) -> None:
     """Read the unfinished passages of these stored documents, or of all, and wait."""
-    from relkg.workspace import configuring, ingest, library
+    from relkg.workspace import configuring
+    from relkg.workspace.documents import ingest, library
 
     opened = store()
     options = configuring.options_for(opened.config(), **overrides)
@@ -133,7 +135,7 @@ def retry(names: tuple[str, ...], reread: bool, estimate: bool, **overrides: Any
 @click.argument("name")
 def cancel(name: str) -> None:
     """Stop reading a document. Finished passages stay."""
-    from relkg.workspace import library
+    from relkg.workspace.documents import library
 
     library.cancel(store(), name)
 
@@ -143,7 +145,7 @@ def cancel(name: str) -> None:
 @click.argument("when", metavar="YYYY-MM-DD")
 def date(name: str, when: str) -> None:
     """Correct a document's date, or clear it with "none"."""
-    from relkg.workspace import library
+    from relkg.workspace.documents import library
 
     library.set_date(store(), name, None if when.lower() == "none" else when)
 
@@ -152,7 +154,7 @@ def date(name: str, when: str) -> None:
 @json_option
 def documents(as_json: bool) -> None:
     """List the documents."""
-    from relkg.workspace import costs, library
+    from relkg.workspace.documents import costs, library
 
     opened = store()
     found, config = library.listed(opened), opened.config()

@@ -31,8 +31,8 @@ from relkg.exchange.formats import FORMATS, format_for
 @click.option("--since", metavar="DATE", help="The edges added and removed since this date or time (ISO 8601, UTC).")
 def export(name: str | None, output: str, **options: Any) -> None:
     """Write the validated edges, with their evidence."""
-    from relkg.workspace.export import Selection, to_file
-    from relkg.workspace.relations import waiting
+    from relkg.workspace.graph.relations import waiting
+    from relkg.workspace.querying.export import Selection, to_file
 
     chosen, selection = format_for(output, name), Selection(**options)
     if chosen.binary and output == "-" and sys.stdout.isatty():

@@ -22,7 +22,8 @@ def _extracted(
 ) -> Iterator[tuple[R, dict[str, Any]]]:
     """Each line's record and result, in the file's order."""
     from relkg.store.sql import batches
-    from relkg.workspace import configuring, costs, pipeline
+    from relkg.workspace import configuring
+    from relkg.workspace.documents import costs, pipeline
     from relkg.workspace.session import stored_config
 
     config = stored_config()

@@ -40,7 +40,7 @@ def print_relations(found: Iterable[Relation], as_json: bool, *, quotes: int = 0
 @json_option
 def queue(name: str, limit: int | None, as_json: bool) -> None:
     """List a review queue, with the items most worth deciding first."""
-    from relkg.workspace.merges import Merge
+    from relkg.workspace.review.merges import Merge
 
     items = workspace().queue(name, limit)
     for item in items:
@@ -69,7 +69,8 @@ def queue(name: str, limit: int | None, as_json: bool) -> None:
 @author_options
 def decide(id: str, action: str, relation_type: str | None, scope: str | None, by: str, note: str) -> None:
     """Decide an item of a queue. Several ids, joined by commas, are decided and undone as one."""
-    from relkg.workspace import queues, relations, review
+    from relkg.workspace.graph import relations
+    from relkg.workspace.review import queues, verdicts
 
     if (action == "retype") != (relation_type is not None) and action != "reverse":
         raise click.UsageError("Give a TYPE after retype, and only there.")
@@ -77,7 +78,7 @@ def decide(id: str, action: str, relation_type: str | None, scope: str | None, b
         raise click.UsageError("A --scope goes only with accept, retype or reverse.")
     opened = store()
     before = relations.get(opened, id)
-    choices = [review.Choice(each.strip(), action, relation_type, scope=scope) for each in id.split(",")]
+    choices = [verdicts.Choice(each.strip(), action, relation_type, scope=scope) for each in id.split(",")]
     batch = queues.decide(opened, choices, author(by, note))
     earlier = (
         f" It takes the place of {before.decided_by}'s ({before.maturity})." if before and before.decided_by else ""
@@ -89,9 +90,9 @@ def decide(id: str, action: str, relation_type: str | None, scope: str | None, b
 @author_options
 def undo(by: str, note: str) -> None:
     """Take back the last decision that still stands."""
-    from relkg.workspace import review
+    from relkg.workspace.review import decisions
 
-    undone = review.undo(store(), author(by, note))
+    undone = decisions.undo(store(), author(by, note))
     say(f"Took back decision {undone[0].batch} ({undone[0].act.action}, by {undone[0].reviewer}).")
 
 
@@ -109,7 +110,7 @@ def merge(name: str, into: str, by: str, note: str) -> None:
 @json_option
 def history(as_json: bool) -> None:
     """List the decisions, newest first."""
-    from relkg.workspace import history
+    from relkg.workspace.review import history
 
     for line in history.lines(store()):
         if as_json:

@@ -55,7 +55,7 @@ def worker(until_input_closes: bool) -> None:
 
 
 def _work(*, announce: bool) -> None:
-    from relkg.workspace import library, parallel
+    from relkg.workspace.documents import library, parallel
 
     opened = store()
     parallel.warm_up(library.embedded_workload(opened))

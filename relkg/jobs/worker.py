@@ -20,7 +20,7 @@ from relkg.domain.batching import batches
 from relkg.domain.config import EngineOptions
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects, documents, faults, log
-from relkg.workspace import extraction, imports
+from relkg.workspace.documents import extraction, imports
 from relkg.workspace.session import Store
 
 _VERSION = "1"

@@ -31,7 +31,7 @@ def listed(db: Connection, *, active: bool = False) -> list[dict[str, Any]]:
     return sorted(records(db, query), key=lambda row: row["name"])
 
 
-def some(db: Connection, text: str, limit: int) -> list[dict[str, Any]]:
+def matching(db: Connection, text: str, limit: int) -> list[dict[str, Any]]:
     """Those with the text in their names: first what is waiting or in trouble, then the newest."""
     query = select(documents).where(documents.c.name.icontains(text, autoescape=True)).limit(limit)
     urgent = records(db, query.where(documents.c.status.in_((*ACTIVE, *UNFINISHED))).order_by(documents.c.name))

@@ -15,8 +15,11 @@ from relkg.domain.schema import Schema
 from relkg.ui import reviewer, shell
 from relkg.ui.review.cards import statistics
 from relkg.ui.text import badge, highlighted, markup, muted
-from relkg.workspace import asking, concepts, configuring, history, telling
-from relkg.workspace.review import Author
+from relkg.workspace import configuring
+from relkg.workspace.graph import concepts
+from relkg.workspace.querying import asking
+from relkg.workspace.review import history, telling
+from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store
 
 _DETAILED = 20

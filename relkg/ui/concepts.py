@@ -10,9 +10,10 @@ from relkg.domain.text import gist, plural
 from relkg.store.views import Filter
 from relkg.ui import reviewer, shell
 from relkg.ui.text import heading, muted
-from relkg.workspace import concepts, relations
-from relkg.workspace.concepts import Node
-from relkg.workspace.review import Author
+from relkg.workspace.graph import concepts, relations
+from relkg.workspace.graph.concepts import Node
+from relkg.workspace.review import curation
+from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store
 
 _MOST = 500
@@ -73,7 +74,7 @@ def _rename(store: Store, concept: Node, name: str) -> None:
     with st.popover("Rename"), st.form("rename", border=False), shell.explained():
         new_name, by = st.text_input("New name", concept.name), _author(name, "rename")
         if st.form_submit_button("Save the name", type="primary"):
-            concepts.rename(store, concept.key, new_name, by)
+            curation.rename(store, concept.key, new_name, by)
             _done("Renamed.", concept.id)
 
 
@@ -82,7 +83,7 @@ def _classify(store: Store, concept: Node, name: str) -> None:
     with st.popover("Retype"), st.form("classify", border=False), shell.explained():
         kind, by = st.selectbox("New type", kinds), _author(name, "classify")
         if st.form_submit_button("Save the type", type="primary"):
-            concepts.classify(store, concept.key, kind, by)
+            curation.classify(store, concept.key, kind, by)
             _done("Retyped.", concept.id)
 
 
@@ -92,7 +93,7 @@ def _merge(store: Store, concept: Node, name: str) -> None:
         into = st.selectbox("Into", others, index=None, accept_new_options=True, placeholder="The concept to keep")
         by = _author(name, "merge")
         if st.form_submit_button("Merge them", type="primary") and into:
-            concepts.merge(store, concept.name, into, by)
+            curation.merge(store, concept.name, into, by)
             _done(f"Merged {concept.name} into {into}.", concepts.named(store, into).id)
 
 
@@ -105,10 +106,10 @@ def _remove(store: Store, concept: Node, name: str) -> None:
         by = _author(name, "remove")
         with st.container(horizontal=True):
             if st.form_submit_button("Remove it"):
-                concepts.remove(store, concept.key, by)
+                curation.remove(store, concept.key, by)
                 _done(f"Removed {concept.name}.", None)
             if st.form_submit_button("Ban it"):
-                concepts.ban(store, concept.key, by)
+                curation.ban(store, concept.key, by)
                 _done(f"Banned {concept.name}.", None)
 
 
@@ -148,5 +149,5 @@ def _mentions(store: Store, concept: Node, name: str) -> None:
     with st.form("split", border=False), st.container(horizontal=True, vertical_alignment="bottom"), shell.explained():
         new_name, by = st.text_input("Their name"), _author(name, "split")
         if st.form_submit_button("Split them off", disabled=not event.selection.rows):
-            concepts.split(store, concept.key, [found[row].id for row in event.selection.rows], new_name, by)
+            curation.split(store, concept.key, [found[row].id for row in event.selection.rows], new_name, by)
             _done(f"Split off {new_name}.", concepts.named(store, new_name).id)

@@ -15,8 +15,9 @@ from relkg.domain.text import plural
 from relkg.exchange import cells
 from relkg.exchange.change import Change
 from relkg.exchange.formats import FORMATS, Format
-from relkg.workspace import export, library
-from relkg.workspace.export import Selection
+from relkg.workspace.documents import library
+from relkg.workspace.querying import export
+from relkg.workspace.querying.export import Selection
 from relkg.workspace.session import Store
 
 PREVIEWED = 50

@@ -11,8 +11,8 @@ import streamlit as st
 from relkg.domain.text import plural
 from relkg.exchange.csv import write_rows
 from relkg.ui import reviewer, shell
-from relkg.workspace import history, review
-from relkg.workspace.history import Line
+from relkg.workspace.review import decisions, history
+from relkg.workspace.review.history import Line
 from relkg.workspace.session import Store
 
 _MOST = 2000
@@ -64,9 +64,9 @@ def actions(store: Store, everything: list[Line], shown: list[Line], chosen: Lin
         if len(shown) > _MOST:
             st.caption(f"The table has the newest {_MOST:,}.")
     if chosen:
-        by = review.Author(reviewer.name())
+        by = decisions.Author(reviewer.name())
         if undo:
             del st.session_state["history"]
-            review.undo(store, by, chosen.batch)
+            decisions.undo(store, by, chosen.batch)
             shell.flash(f"Took back decision {chosen.batch}.")
             st.rerun()

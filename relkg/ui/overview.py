@@ -14,7 +14,8 @@ from relkg.ui import reviewer, shell
 from relkg.ui.review import cards, desk
 from relkg.ui.review.workbench import LABELS
 from relkg.ui.text import notice
-from relkg.workspace import audit, history, library, review
+from relkg.workspace.documents import library
+from relkg.workspace.review import audit, decisions, history, verdicts
 from relkg.workspace.session import Store
 
 _PLAIN = "#4c7fe8"
@@ -131,6 +132,6 @@ def audit_summary(store: Store, edges: int) -> None:
             st.session_state["auditing"] = True
             st.rerun()
         if audits and audits[0].wrong and st.button(f"Reject the {len(audits[0].wrong)} judged wrong"):
-            by = review.Author(reviewer.name(), "Judged wrong in an audit.")
-            review.decide(store, [review.Choice(edge, "reject") for edge in audits[0].wrong], by)
+            by = decisions.Author(reviewer.name(), "Judged wrong in an audit.")
+            verdicts.decide(store, [verdicts.Choice(edge, "reject") for edge in audits[0].wrong], by)
             st.rerun()

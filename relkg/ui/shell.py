@@ -12,10 +12,10 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from relkg.errors import RelkgError
-from relkg.jobs.process import WorkerProcess
 from relkg.settings import BUNDLE, default_database
 from relkg.ui import reviewer, signin
 from relkg.ui.text import asset, notice
+from relkg.workspace.documents.worker_process import WorkerProcess
 from relkg.workspace.session import Store
 
 _PAGES = {

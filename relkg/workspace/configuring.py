@@ -14,7 +14,7 @@ from relkg.engines.llm import keys
 from relkg.engines.protocol import Ledger
 from relkg.errors import RelkgError
 from relkg.store import log, views
-from relkg.workspace import consolidate
+from relkg.workspace.graph import consolidate
 from relkg.workspace.session import Store
 
 VARIABLES = {"engine": "RELKG_ENGINE", "base_url": "OPENAI_BASE_URL", "model": "RELKG_MODEL"}

@@ -15,21 +15,11 @@ from relkg.exchange.lines import AssertionRecord, read_records
 from relkg.settings import default_database, default_reviewer
 from relkg.store import copying
 from relkg.store.views import Filter
-from relkg.workspace import (
-    asking,
-    concepts,
-    configuring,
-    consolidate,
-    export,
-    imports,
-    ingest,
-    library,
-    pipeline,
-    queues,
-    relations,
-    review,
-    telling,
-)
+from relkg.workspace import configuring
+from relkg.workspace.documents import imports, ingest, library, pipeline
+from relkg.workspace.graph import consolidate, relations
+from relkg.workspace.querying import asking, export
+from relkg.workspace.review import curation, decisions, queues, telling, verdicts
 from relkg.workspace.session import Store
 
 if TYPE_CHECKING:
@@ -100,12 +90,12 @@ class Workspace:
         note: str = "",
     ) -> None:
         """Accept, reject, deny, end, reverse or retype a relation; accept or dismiss a proposal or a merge."""
-        choice = review.Choice(id, action, relation_type, scope=scope)
-        queues.decide(self._store, [choice], review.Author(self._reviewer, note))
+        choice = verdicts.Choice(id, action, relation_type, scope=scope)
+        queues.decide(self._store, [choice], decisions.Author(self._reviewer, note))
 
     def merge(self, name: str, into: str, *, note: str = "") -> None:
         """Make one concept of two. It keeps the name of the second."""
-        concepts.merge(self._store, name, into, review.Author(self._reviewer, note))
+        curation.merge(self._store, name, into, decisions.Author(self._reviewer, note))
 
     def plan(self, statement: str, *, delete: bool = False) -> telling.Plan:
         """What a typed statement would add and end. Nothing changes until the plan is applied."""
@@ -113,7 +103,7 @@ class Workspace:
 
     def apply(self, plan: telling.Plan, *, note: str = "") -> None:
         """Apply a plan as one decision."""
-        telling.apply(self._store, plan, review.Author(self._reviewer, note))
+        telling.apply(self._store, plan, decisions.Author(self._reviewer, note))
 
     def ask(self, question: str) -> Answer:
         """Answer a question from the graph alone."""
@@ -121,7 +111,7 @@ class Workspace:
 
     def undo(self) -> None:
         """Take back the last decision that still stands."""
-        review.undo(self._store, review.Author(self._reviewer))
+        decisions.undo(self._store, decisions.Author(self._reviewer))
 
     def export(
         self,

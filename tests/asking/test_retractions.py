@@ -3,7 +3,9 @@ from itertools import permutations
 import pytest
 
 from relkg.store.views import Filter
-from relkg.workspace import configuring, library, proposals, review
+from relkg.workspace import configuring
+from relkg.workspace.documents import library
+from relkg.workspace.review import decisions, proposals
 from tests.support import ANA, derived_rows, ingest, maturities, rebuilt_rows, run
 
 
@@ -34,10 +36,10 @@ def test_a_newer_document_proposes_the_ending_with_both_quotes(store, fact, endi
     assert "ENDED" not in maturities(store).values()
     assert run("decide", proposal.id, "accept").code == 0
     assert list(maturities(store).values()) == ["ENDED"]
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     proposals.decide(store, [proposal.id], "dismiss", ANA)
     assert endings(store) == []
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert len(endings(store)) == 1
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from relkg import RelkgError, Workspace
 from relkg.errors import StaleDecisionError
-from relkg.workspace import concepts
+from relkg.workspace.graph import concepts
 from tests.support import derived_rows, graph, load, maturities, rebuilt_rows, record, run
 
 PEOPLE = [

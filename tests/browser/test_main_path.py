@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from relkg.domain.maturity import QUEUES
 from relkg.settings import BUNDLE
-from relkg.workspace import library, relations
+from relkg.workspace.documents import library
+from relkg.workspace.graph import relations
 from tests.browser.steps import claim, download, drawn_edges, go, open_queue, press
 from tests.support import graph, ingest, load, record, wait_for
 

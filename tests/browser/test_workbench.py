@@ -3,7 +3,7 @@ import io
 
 from playwright.sync_api import expect
 
-from relkg.workspace import history
+from relkg.workspace.review import history
 from tests.browser.steps import claim, click_row, download, go, open_queue, press, saved
 from tests.support import graph, ingest, load, maturities, only, record, wait_for
 

@@ -7,7 +7,7 @@ import pytest
 
 from relkg import Workspace
 from relkg.store import changes
-from relkg.workspace import library
+from relkg.workspace.documents import library
 from tests.support import decide, graph, load, record, run
 
 

@@ -5,7 +5,8 @@ import random
 import pytest
 
 from relkg.domain.decisions import ConceptChange
-from relkg.workspace import consolidate, imports
+from relkg.workspace.documents import imports
+from relkg.workspace.graph import consolidate
 from tests.support import act, decide, derived_rows, graph, ingest, load, rebuilt_rows, record
 
 pytestmark = pytest.mark.databases("sqlite", "postgres")

@@ -24,7 +24,7 @@ def exhaust(name, data):
 def work():
     """Be a worker that reads a file with the reader that the file is named after."""
     from relkg import cli
-    from relkg.workspace import extraction
+    from relkg.workspace.documents import extraction
 
     broken = {"hang.txt": (hang, 1), "die.txt": (die,), "exhaust.txt": (exhaust,)}
     extraction.read_in_isolation = lambda name, data: isolated.read_in_isolation(name, data, *broken.get(name, ()))

@@ -12,7 +12,8 @@ from contextlib import closing, contextmanager, suppress
 from sqlalchemy import select
 
 from relkg.store import tables
-from relkg.workspace import configuring, library
+from relkg.workspace import configuring
+from relkg.workspace.documents import library
 from relkg.workspace.session import Store
 from tests.llm.scripted import ScriptedServer, finding
 from tests.support import RELKG, wait_for, work

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from relkg.store import dialects, documents
-from relkg.workspace import library
+from relkg.workspace.documents import library
 from tests.jobs.rig import CALLS, Process, corpus, is_idle, outcome, queue, undisturbed, write_files
 from tests.support import RELKG, decide, job_of, load, record, run, work
 

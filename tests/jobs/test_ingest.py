@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from relkg.workspace import library
+from relkg.workspace.documents import library
 from tests.support import RELKG, derived_rows, document, graph, ingest, rebuilt_rows, wait_for
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from relkg.workspace import library
+from relkg.workspace.documents import library
 from tests.jobs.rig import Process, is_idle, queue
 from tests.support import graph
 

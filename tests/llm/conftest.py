@@ -5,7 +5,7 @@ import pytest
 from relkg.engines.llm import client
 from relkg.engines.llm import server as shared
 from relkg.reading import read_document
-from relkg.workspace import costs, extraction
+from relkg.workspace.documents import costs, extraction
 from tests.llm.scripted import ScriptedServer
 
 

@@ -3,7 +3,9 @@
 from relkg.domain.names import document_id
 from relkg.store import assertions, documents
 from relkg.store.views import Filter
-from relkg.workspace import configuring, costs, library, proposals
+from relkg.workspace import configuring
+from relkg.workspace.documents import costs, library
+from relkg.workspace.review import proposals
 from tests.support import document, work
 
 TEXT = "Zeta requires Alpha. Orion uses Vega."

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from relkg.workspace import library
+from relkg.workspace.documents import library
 from tests.llm.scripted import error, faithful, finding
 from tests.llm.steps import BOTH, TEXT, read
 from tests.support import graph, run, write_lines

@@ -6,7 +6,8 @@ from sqlalchemy import select
 
 from relkg.engines.llm import prompts
 from relkg.store import tables
-from relkg.workspace import configuring, costs, library
+from relkg.workspace import configuring
+from relkg.workspace.documents import costs, library
 from tests.llm.scripted import finding
 from tests.llm.steps import TEXT, again, chapters, estimate, options, queue, read, stored, tasks
 from tests.support import decide, derived_rows, maturities, rebuilt_rows, work

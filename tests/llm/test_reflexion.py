@@ -4,7 +4,8 @@ import pytest
 
 from relkg.domain.proposals import CONCEPT_TESTS
 from relkg.errors import RelkgError, StaleDecisionError
-from relkg.workspace import configuring, proposals, review
+from relkg.workspace import configuring
+from relkg.workspace.review import decisions, proposals
 from tests.llm.scripted import faithful, finding, relating
 from tests.llm.steps import BOTH, TEXT, again, chapters, log, queue, read, tasks
 from tests.support import ANA, BEN, derived_rows, graph, load, maturities, rebuilt_rows, record
@@ -88,13 +89,13 @@ def test_a_finding_holds_back_an_edge_until_it_is_decided(store, server, finding
 
     decide(store, "dismiss")
     assert maturities(store)[FACT] == "VALIDATED" and not queue(store)
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert (maturities(store), queue(store)) == (held, [proposal])
 
     decide(store, "accept")
     assert set(graph(store)) == ({OTHER} if kind == "remove_concept" else {OTHER, FACT, left} - {None})
     assert "VALIDATED" not in maturities(store).values() and not queue(store)
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert (maturities(store), queue(store)) == (held, [proposal])
     assert derived_rows(store) == rebuilt_rows(store)
 
@@ -152,7 +153,7 @@ def test_many_are_decided_and_undone_as_one(store, server):
     assert (set(graph(store)), type_of(store, "Vega")) == ({"Vega USES Orion"}, "Data")
     with pytest.raises(StaleDecisionError, match="Ana has already accepted"):
         decide(store, "dismiss", before, BEN)
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert queue(store) == before
     with pytest.raises(RelkgError, match="no open proposal"):
         proposals.decide(store, [before[0].id, "p_unknown"], "accept", ANA)
@@ -178,6 +179,6 @@ def test_only_the_chosen_kinds_are_accepted_automatically(store, server):
     assert set(graph(store)) == {FACT, "Vega USES Orion"}
     assert [each.kind for each in queue(store)] == ["remove_fact"]
     assert derived_rows(store) == rebuilt_rows(store)
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     again(store, everything=True)
     assert (set(graph(store)), len(queue(store))) == (BOTH, 2)

@@ -10,7 +10,7 @@ from relkg.errors import RelkgError
 from relkg.reading import isolated, read_document, scans, unread_pages_note
 from relkg.reading.pdf import ocr
 from relkg.store import documents
-from relkg.workspace import extraction, library
+from relkg.workspace.documents import extraction, library
 from tests.support import derived_rows, document, graph, ingest, work
 
 KAFKA, GRAFANA = "Kafka requires ZooKeeper.", "Grafana uses Prometheus."

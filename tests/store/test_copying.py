@@ -11,7 +11,8 @@ from sqlalchemy import select
 from relkg.domain.config import EngineOptions
 from relkg.store import tables
 from relkg.store.database import Database
-from relkg.workspace import audit, history, library
+from relkg.workspace.documents import library
+from relkg.workspace.review import audit, history
 from relkg.workspace.session import Store
 from tests.jobs.rig import Model, corpus, queue, undisturbed
 from tests.support import decide, derived_rows, document, graph, load, rebuilt_rows, record, run, wait_for, work

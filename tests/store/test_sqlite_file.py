@@ -8,7 +8,7 @@ import pytest
 
 from relkg.errors import RelkgError
 from relkg.store.database import VERSION_TABLE, Database
-from relkg.workspace import library
+from relkg.workspace.documents import library
 from relkg.workspace.session import Store
 from tests.support import decide, ingest, load, record
 

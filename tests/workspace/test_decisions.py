@@ -5,7 +5,8 @@ import pytest
 
 from relkg.domain.decisions import ConceptChange
 from relkg.errors import RelkgError, StaleDecisionError
-from relkg.workspace import library, review
+from relkg.workspace.documents import library
+from relkg.workspace.review import decisions, verdicts
 from relkg.workspace.session import Store
 from tests.support import ANA, BEN, act, decide, derived_rows, graph, ingest, load, maturities, only, record
 
@@ -29,7 +30,7 @@ def test_a_decision_stands_until_it_is_undone(store, action, name, maturity, ans
     decide(store, FACT, *action)
     assert maturities(store) == {name: maturity}
     assert (only(store).answer, only(store).queue, only(store).decided_by) == (answer, None, "Ana")
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert derived_rows(store) == before
 
 
@@ -38,11 +39,11 @@ def test_the_later_decision_stands_and_undo_walks_back(store):
     decide(store, FACT, "accept", scope="in tests")
     decide(store, FACT, "reject")
     assert only(store).maturity == "REJECTED"
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert [edge["scope"] for edge in derived_rows(store)["edges"].values()] == ["in tests"]
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     with pytest.raises(RelkgError, match="no decision"):
-        review.undo(store, ANA)
+        decisions.undo(store, ANA)
 
 
 def test_redirects_carry_future_assertions_in_log_order(store):
@@ -118,7 +119,7 @@ def test_of_two_reviewers_the_second_is_told(store, location, actions):
     def attempt(author, action):
         own = Store(location)
         with closing(own.database):
-            return review.decide(own, [review.Choice(relation, action, saw=0)], author)
+            return verdicts.decide(own, [verdicts.Choice(relation, action, saw=0)], author)
 
     with ThreadPoolExecutor() as pool:
         attempts = [pool.submit(attempt, *pair) for pair in zip((ANA, BEN), actions, strict=True)]
@@ -132,7 +133,7 @@ def test_a_merge_pools_sources_and_a_decision_outlives_its_undoing(store):
     merge = act(store, ConceptChange(action="merge", keys=("zeta2",), into="zeta"))
     assert only(store).independent_sources == 2
     decide(store, FACT, "reject")
-    review.undo(store, ANA, merge)
+    decisions.undo(store, ANA, merge)
     assert [(r.maturity, r.independent_sources) for r in graph(store).values()] == [("REJECTED", 1)] * 2
 
 

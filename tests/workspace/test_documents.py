@@ -2,7 +2,7 @@ import pytest
 
 from relkg import RelkgError, Workspace
 from relkg.domain.config import EngineOptions
-from relkg.workspace import extraction, library
+from relkg.workspace.documents import extraction, library
 from tests.support import derived_rows, document, enqueue, graph, ingest, job_of, load, maturities, only, record, work
 
 KAFKA, GRAFANA = "Kafka requires ZooKeeper.", "Grafana uses Prometheus."

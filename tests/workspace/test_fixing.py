@@ -9,7 +9,9 @@ from relkg.domain.names import name_key
 from relkg.domain.precision import wilson_interval
 from relkg.errors import RelkgError, StaleDecisionError
 from relkg.store.views import Filter
-from relkg.workspace import audit, concepts, corrections, history, inspection, library, merges, queues, review
+from relkg.workspace.documents import inspection, library, missed
+from relkg.workspace.graph import concepts
+from relkg.workspace.review import audit, corrections, curation, decisions, history, merges, queues, verdicts
 from tests.support import (
     ANA,
     BEN,
@@ -37,7 +39,7 @@ def test_striking_a_denial_or_fixing_its_flag_settles_a_conflict(store):
     denial = next(item.id for item in only(store).evidence if item.is_negated)
     corrections.strike(store, denial, ANA)
     assert (only(store).maturity, only(store).distinct_docs) == ("VALIDATED", 2)
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert only(store).maturity == "CONFLICTING"
     corrections.set_flag(store, denial, "is_negated", False, ANA)
     assert (only(store).maturity, only(store).distinct_docs) == ("VALIDATED", 3)
@@ -50,7 +52,7 @@ def test_a_restored_assertion_is_live_and_counted(store):
     corrections.restore(store, [finding.evidence.id], ANA)
     assert list(graph(store)) == ["Zeta REQUIRES Alpha"]
     assert [(each.assertions, each.set_aside) for each in library.listed(store)] == [(1, 0)]
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert graph(store) == {}
     assert [(each.assertions, each.set_aside) for each in library.listed(store)] == [(0, 1)]
 
@@ -58,11 +60,11 @@ def test_a_restored_assertion_is_live_and_counted(store):
 def test_a_missed_relation_has_its_quote_and_outlives_its_document(store):
     text = "Without the key fob, the gate stays shut."
     ingest(store, "memo.txt", text)
-    corrections.add_missed(store, "memo.txt", (0, len(text)), "gate", "requires", "key fob", ANA)
+    missed.add_missed(store, "memo.txt", (0, len(text)), "gate", "requires", "key fob", ANA)
     assert (only(store).maturity, only(store).evidence[0].evidence) == ("VALIDATED", text)
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert graph(store) == {}
-    corrections.add_missed(store, "memo.txt", (0, len(text)), "gate", "REQUIRES", "key fob", ANA)
+    missed.add_missed(store, "memo.txt", (0, len(text)), "gate", "REQUIRES", "key fob", ANA)
     ingest(store, "memo.txt", f"A new first sentence. {text}")
     assert only(store).evidence[0].start == len("A new first sentence. ")
     library.remove(store, "memo.txt")
@@ -81,7 +83,7 @@ def test_merging_pools_sources_and_an_undo_parts_them(store):
     assert (only(store).subject, only(store).maturity) == ("Zeta", "VALIDATED")
     assert concepts.named(store, "zeta two").aliases == ["Zeta Two"]
     assert history.lines(store)[0].what == "Zeta Two → Zeta"
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert [each.independent_sources for each in graph(store).values()] == [1, 1]
     assert "did you mean Zeta" in run("merge", "Zetta", "Alpha").err
 
@@ -92,8 +94,8 @@ def test_a_split_keeps_its_verdict_and_outlives_a_new_version(store):
     decide(store, "Mercury CAUSES poisoning", "accept")
     mention = graph(store)["Mercury CAUSES poisoning"].evidence[0].id
     with pytest.raises(RelkgError, match="tells the two apart"):
-        concepts.split(store, "mercury", [mention], "MERCURY", ANA)
-    concepts.split(store, "mercury", [mention], "Mercury (metal)", ANA)
+        curation.split(store, "mercury", [mention], "MERCURY", ANA)
+    curation.split(store, "mercury", [mention], "Mercury (metal)", ANA)
     ingest(store, "lab.txt", "Take care. Mercury causes poisoning.")
     assert maturities(store) == {
         "Mercury REQUIRES Helios": "CANDIDATE",
@@ -102,7 +104,7 @@ def test_a_split_keeps_its_verdict_and_outlives_a_new_version(store):
     assert concepts.named(store, "Mercury (metal)").mentions == 1
 
 
-@pytest.mark.parametrize(("action", "afterwards"), [(concepts.remove, 1), (concepts.ban, 0)])
+@pytest.mark.parametrize(("action", "afterwards"), [(curation.remove, 1), (curation.ban, 0)])
 def test_a_removed_concept_can_return_and_a_banned_one_cannot(store, action, afterwards):
     load(store, record("a"), record("a", object="Beta"))
     action(store, "zeta", ANA)
@@ -115,9 +117,9 @@ def test_a_removed_concept_can_return_and_a_banned_one_cannot(store, action, aft
 def test_a_rename_reaches_edges_and_later_documents(store):
     load(store, record("a"), record("b"))
     with pytest.raises(RelkgError, match="merge the two"):
-        concepts.rename(store, "zeta", "Alpha", ANA)
-    concepts.rename(store, "zeta", "Omega", ANA)
-    concepts.classify(store, "zeta", "Standard", ANA)
+        curation.rename(store, "zeta", "Alpha", ANA)
+    curation.rename(store, "zeta", "Omega", ANA)
+    curation.classify(store, "zeta", "Standard", ANA)
     load(store, record("c", subject="omega"))
     assert (only(store).subject_type, only(store).distinct_docs) == ("Standard", 3)
     assert [edge["subject"] for edge in derived_rows(store)["edges"].values()] == ["Omega"]
@@ -168,7 +170,7 @@ def test_the_merges_queue_says_what_a_merge_would_validate(store):
     assert merges.count(store) == 0
     with pytest.raises(StaleDecisionError):
         merges.decide(store, [item["id"]], "accept", BEN)
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert run("decide", item["id"], "accept").code == 0
     assert maturities(store)["risk management REQUIRES Alpha"] == "VALIDATED"
 
@@ -187,9 +189,9 @@ def test_likelihood_sources_and_centrality_order_a_queue(store):
 def test_any_batch_of_the_history_can_be_undone(store):
     load(store, *(record("a", object=name) for name in ("Alpha", "Beta", "Gamma")))
     ids = [graph(store)[f"Zeta REQUIRES {name}"].id for name in ("Alpha", "Beta")]
-    batch = review.decide(store, [review.Choice(id, "accept") for id in ids], review.Author("Ben", "checked"))
+    batch = verdicts.decide(store, [verdicts.Choice(id, "accept") for id in ids], decisions.Author("Ben", "checked"))
     decide(store, "Zeta REQUIRES Gamma", "reject")
-    review.undo(store, ANA, batch)
+    decisions.undo(store, ANA, batch)
     assert sorted(maturities(store).values()) == ["CANDIDATE", "CANDIDATE", "REJECTED"]
     lines = history.lines(store)
     assert [line.status for line in lines] == ["", "standing", "undone", "undone"]
@@ -217,7 +219,7 @@ def test_an_audit_reports_its_sample_and_knows_when_the_graph_has_changed(store)
     (done,) = audit.recent(store)
     assert "Precision 80% (95% Wilson interval 38% to 96%): 4 right in a random sample of 5 from 12" in done.in_words()
     assert (done.added_since, done.removed_since) == (0, 0)
-    review.decide(store, [review.Choice(done.wrong[0], "reject")], ANA)
+    verdicts.decide(store, [verdicts.Choice(done.wrong[0], "reject")], ANA)
     assert audit.recent(store)[0].removed_since == 1
-    review.undo(store, ANA)
+    decisions.undo(store, ANA)
     assert audit.recent(store)[0].removed_since == 0

@@ -3,7 +3,8 @@ import pytest
 from relkg.domain.config import Config
 from relkg.domain.thresholds import Thresholds
 from relkg.store import log
-from relkg.workspace import consolidate, library
+from relkg.workspace.documents import library
+from relkg.workspace.graph import consolidate
 from tests.support import decide, derived_rows, graph, ingest, load, maturities, only, record
 
 YES, NO, IF, MAY = {}, {"is_negated": True}, {"is_conditional": True}, {"is_hedged": True}

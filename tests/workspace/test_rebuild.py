@@ -9,7 +9,8 @@ from relkg.domain.decisions import Amendment, ConceptChange
 from relkg.domain.names import document_id, name_key
 from relkg.errors import RelkgError
 from relkg.store import assertions
-from relkg.workspace import imports, library, review, saving
+from relkg.workspace.documents import imports, library, outcomes
+from relkg.workspace.review import decisions, verdicts
 from tests.support import ANA, act, decide, derived_rows, graph, ingest, load, rebuilt_rows, record
 
 NAMES = ["Kafka", "KAFKA", "Zeta", "Zetas", "CA", "Certificate Authority", "Competent Agency"]
@@ -51,7 +52,7 @@ def remove(store, rng):
 
 def judge(store, rng):
     if names := sorted(graph(store)):
-        action = rng.choice(review.ACTIONS)
+        action = rng.choice(verdicts.ACTIONS)
         subject = rng.choice([*NAMES, "Omega"]) if action == "correct" else None
         decide(store, rng.choice(names), action, rng.choice(TYPES) if action == "retype" else None, subject=subject)
 
@@ -85,8 +86,8 @@ def amend(store, rng):
 
 def undo(store, rng):
     with store.read() as tx:
-        batches = [entry.batch for entry in review.standing(tx.snapshot.log)]
-    review.undo(store, ANA, rng.choice([None, *batches]))
+        batches = [entry.batch for entry in decisions.standing(tx.snapshot.log)]
+    decisions.undo(store, ANA, rng.choice([None, *batches]))
 
 
 def cells(tables):
@@ -113,7 +114,7 @@ def test_updates_equal_a_rebuild(store, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_order_of_documents_does_not_matter(store, monkeypatch, seed):
-    for module in (imports, saving):
+    for module in (imports, outcomes):
         monkeypatch.setattr(module, "now", lambda: "2030-01-01T00:00:00Z")
     rng, results = random.Random(seed), []
     contents = {name: some_text(rng) if "." in name else list(some_records(rng, name)) for name in DOCUMENTS}

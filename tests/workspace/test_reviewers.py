@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from relkg.errors import StaleDecisionError
-from relkg.workspace import history, review
+from relkg.workspace.review import decisions, history, verdicts
 from relkg.workspace.session import Store
 from tests.support import derived_rows, graph, load, rebuilt_rows, record
 
@@ -16,7 +16,7 @@ def test_of_eight_reviewers_one_decides_each_item_and_the_others_are_told(store,
     items, together = sorted(relation.id for relation in graph(store).values()), threading.Barrier(8, timeout=120)
 
     def work_through(number):
-        author = review.Author(f"Reviewer {number}")
+        author = decisions.Author(f"Reviewer {number}")
         action, maturity = (("accept", "VALIDATED"), ("reject", "REJECTED"))[number % 2]
         saved, told = [], []
         with closing((own := Store(location)).database):
@@ -25,7 +25,7 @@ def test_of_eight_reviewers_one_decides_each_item_and_the_others_are_told(store,
             # All go for the same item, and then each goes its own way.
             for item in [items[0], *random.Random(number).sample(items[1:], len(items) - 1)]:
                 try:
-                    review.decide(door, [review.Choice(item, action, saw=0)], author)
+                    verdicts.decide(door, [verdicts.Choice(item, action, saw=0)], author)
                     saved.append((item, author.name, maturity))
                 except StaleDecisionError as error:
                     told.append((item, str(error)))

@@ -1,6 +1,6 @@
 import pytest
 
-from relkg.workspace import asking
+from relkg.workspace.querying import asking
 from tests.support import load, record
 
 

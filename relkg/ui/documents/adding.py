@@ -11,7 +11,8 @@ from relkg.domain.text import plural
 from relkg.reading import MAX_BYTES, MAX_PAGES
 from relkg.ui import shell
 from relkg.ui.text import muted, notice
-from relkg.workspace import configuring, costs, library
+from relkg.workspace import configuring
+from relkg.workspace.documents import costs, library
 from relkg.workspace.session import Store
 
 Upload = tuple[str, bytes | None]

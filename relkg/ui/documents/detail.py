@@ -12,10 +12,11 @@ from relkg.domain.text import DocumentText, Passage, gist, plural
 from relkg.ui import reviewer, shell
 from relkg.ui.documents import adding
 from relkg.ui.text import heading, marked, markup, muted, notice
-from relkg.workspace import corrections, costs, inspection, library
-from relkg.workspace.inspection import Finding
-from relkg.workspace.library import Document
-from relkg.workspace.review import Author
+from relkg.workspace.documents import costs, inspection, library, missed
+from relkg.workspace.documents.inspection import Finding
+from relkg.workspace.documents.library import Document
+from relkg.workspace.review import corrections
+from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store
 
 
@@ -132,7 +133,7 @@ def _add_missed(store: Store, document: Document, text: DocumentText, passage: P
         if st.form_submit_button("Add and accept", type="primary"):
             start = sentence.start if sentence.lead_in is None else text.sentences[sentence.lead_in].start
             by = Author(reviewer.known() or "")
-            corrections.add_missed(store, document.name, (start, sentence.end), subject, kind, target, by)
+            missed.add_missed(store, document.name, (start, sentence.end), subject, kind, target, by)
             shell.flash(f"Added: {subject} {schema.reading(kind)} {target}.")
             st.rerun()
 

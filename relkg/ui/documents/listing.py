@@ -10,8 +10,9 @@ from relkg.domain.text import plural
 from relkg.engines.protocol import Usage
 from relkg.ui import shell
 from relkg.ui.text import notice
-from relkg.workspace import costs, library, relations
-from relkg.workspace.library import Document
+from relkg.workspace.documents import costs, library
+from relkg.workspace.documents.library import Document
+from relkg.workspace.graph import relations
 from relkg.workspace.session import Store
 
 _SHOWN_ERRORS = 5
@@ -30,7 +31,7 @@ def show(store: Store, count: int) -> None:
             if watching and not active:
                 st.session_state.pop("reading", None)
                 st.rerun()
-            shown = sorted(library.some(store, text, _ROWS), key=lambda document: document.name)
+            shown = sorted(library.matching(store, text, _ROWS), key=lambda document: document.name)
             _summary(store, active, shown)
             if shown:
                 _table(shown, store.config())

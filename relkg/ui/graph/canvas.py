@@ -9,7 +9,7 @@ from relkg.domain.text import plural
 from relkg.exchange import network
 from relkg.ui.graph.visit import Visit
 from relkg.ui.text import asset, muted
-from relkg.workspace.exploring import Drawing
+from relkg.workspace.querying.exploring import Drawing
 
 _KEY = "graph-canvas"
 

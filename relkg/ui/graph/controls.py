@@ -8,8 +8,10 @@ import streamlit as st
 
 from relkg.domain.palette import MATURITY_LOOKS
 from relkg.store.views import Filter
-from relkg.workspace import concepts, exploring, library
-from relkg.workspace.exploring import View
+from relkg.workspace.documents import library
+from relkg.workspace.graph import concepts
+from relkg.workspace.querying import exploring
+from relkg.workspace.querying.exploring import View
 from relkg.workspace.session import Store
 
 CONCEPT, GOAL = "graph-concept", "graph-goal"

@@ -16,9 +16,10 @@ from relkg.ui.graph import controls
 from relkg.ui.graph.visit import Visit
 from relkg.ui.review import cards, desk
 from relkg.ui.text import asset, heading, muted, notice
-from relkg.workspace import concepts, exploring, relations
-from relkg.workspace.concepts import Node
-from relkg.workspace.exploring import Drawing
+from relkg.workspace.graph import concepts, relations
+from relkg.workspace.graph.concepts import Node
+from relkg.workspace.querying import exploring
+from relkg.workspace.querying.exploring import Drawing
 
 _CARD, _LIST = "graph-card", "graph-list"
 _LISTED = 200

@@ -9,8 +9,9 @@ from uuid import uuid4
 import streamlit as st
 
 from relkg.ui.graph.controls import CONCEPT, Request
-from relkg.workspace import concepts, exploring
-from relkg.workspace.exploring import View
+from relkg.workspace.graph import concepts
+from relkg.workspace.querying import exploring
+from relkg.workspace.querying.exploring import View
 from relkg.workspace.session import Store
 
 _KEY = "graph-visit"

@@ -12,9 +12,9 @@ from relkg.domain.relation import Evidence, Relation
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.text import plural
 from relkg.ui.text import Parts, highlighted
-from relkg.workspace.merges import Merge
-from relkg.workspace.proposals import Proposal
-from relkg.workspace.queues import Item
+from relkg.workspace.review.merges import Merge
+from relkg.workspace.review.proposals import Proposal
+from relkg.workspace.review.queues import Item
 
 Card = dict[str, Any]
 

@@ -17,8 +17,11 @@ from relkg.errors import RelkgError
 from relkg.store.views import Filter
 from relkg.ui.review.cards import Card
 from relkg.ui.text import asset
-from relkg.workspace import audit, concepts, corrections, inspection, queues, review
-from relkg.workspace.review import Author, Choice
+from relkg.workspace.documents import inspection
+from relkg.workspace.graph import concepts
+from relkg.workspace.review import audit, corrections, curation, decisions, queues
+from relkg.workspace.review.decisions import Author
+from relkg.workspace.review.verdicts import Choice
 from relkg.workspace.session import Store
 
 Event = dict[str, Any]
@@ -77,12 +80,12 @@ class Desk:
                 return corrections.set_flag(self.store, event["assertion"], event["flag"], event["value"], by)
             case "ban":
                 concept = concepts.get(self.store, event["concept"])
-                return concepts.ban(self.store, concept.key if concept else "", by)
+                return curation.ban(self.store, concept.key if concept else "", by)
             case "undo" if "of" not in event:
-                review.undo(self.store, by, own=True)
+                decisions.undo(self.store, by, own=True)
             case "undo":
                 if batch := self._batches.pop(event["of"], None):
-                    review.undo(self.store, by, batch)
+                    decisions.undo(self.store, by, batch)
             case action:
                 # After "back", the decision that stands may be this reviewer's own.
                 saw = self._batches.get(event.get("after", 0), event["saw"])

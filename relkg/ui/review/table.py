@@ -13,9 +13,10 @@ from relkg.domain.text import gist, plural
 from relkg.errors import RelkgError
 from relkg.store.views import Filter
 from relkg.ui import shell
-from relkg.workspace import queues, review
-from relkg.workspace.proposals import Proposal
-from relkg.workspace.review import Author, Choice
+from relkg.workspace.review import decisions, queues
+from relkg.workspace.review.decisions import Author
+from relkg.workspace.review.proposals import Proposal
+from relkg.workspace.review.verdicts import Choice
 from relkg.workspace.session import Store
 
 _ROWS = 300
@@ -58,7 +59,7 @@ def show(store: Store, queue: str, where: Filter, schema: Schema, reviewer: str)
         return
     try:
         if undo:
-            shell.flash(f"Took back {plural(len(review.undo(store, by, own=True)), 'decision')}.")
+            shell.flash(f"Took back {plural(len(decisions.undo(store, by, own=True)), 'decision')}.")
         else:
             new_type = kind if pressed[0] == "retype" else None
             saw = {item.id: item.decision for item in chosen if isinstance(item, Relation)}

@@ -12,7 +12,9 @@ from relkg.domain.schema import Schema
 from relkg.store.views import Filter
 from relkg.ui import reviewer
 from relkg.ui.review import cards, desk, table
-from relkg.workspace import concepts, library, queues, relations
+from relkg.workspace.documents import library
+from relkg.workspace.graph import concepts, relations
+from relkg.workspace.review import queues
 from relkg.workspace.session import Store
 
 LABELS = {

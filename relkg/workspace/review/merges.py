@@ -18,9 +18,10 @@ from relkg.errors import RelkgError, StaleDecisionError
 from relkg.store import concepts as stored
 from relkg.store import derived, views
 from relkg.store.sql import Record
-from relkg.workspace import concepts, consolidate, review
-from relkg.workspace.concepts import Node
-from relkg.workspace.review import Author
+from relkg.workspace.graph import concepts, consolidate
+from relkg.workspace.graph.concepts import Node
+from relkg.workspace.review import curation, decisions
+from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store, Tx
 
 _COUNT_UP_TO = 20_000
@@ -134,5 +135,5 @@ def decide(store: Store, ids: Sequence[str], action: str, by: Author) -> int:
             if action in ("dismiss", "reject"):
                 acts.append(Dismissal(keys=found[id][0]))
             else:
-                acts.append(concepts.merging(tx, *(ends if action == "accept" else ends[::-1])))
-        return review.record(tx, acts, by, ids)
+                acts.append(curation.merging(tx, *(ends if action == "accept" else ends[::-1])))
+        return decisions.record(tx, acts, by, ids)

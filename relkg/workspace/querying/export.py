@@ -18,7 +18,8 @@ from relkg.exchange.change import Change
 from relkg.exchange.formats import Format, format_for
 from relkg.store import changes, views
 from relkg.store.views import Filter
-from relkg.workspace import concepts, library, relations
+from relkg.workspace.documents import library
+from relkg.workspace.graph import concepts, relations
 from relkg.workspace.session import Store, Tx
 
 VALIDATED = Filter(maturities=("VALIDATED",))

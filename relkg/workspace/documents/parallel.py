@@ -12,7 +12,7 @@ from relkg.domain.config import Config, EngineOptions
 from relkg.domain.text import DocumentText, Passage
 from relkg.errors import RelkgError
 from relkg.processes import CrashError, Pool
-from relkg.workspace.pipeline import Outcome, Pipeline
+from relkg.workspace.documents.pipeline import Outcome, Pipeline
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _LIMIT = 900.0
@@ -52,7 +52,7 @@ def warm_up(processes: int) -> None:
 
 
 def _load_model() -> None:
-    from relkg.workspace.pipeline import extract
+    from relkg.workspace.documents.pipeline import extract
 
     extract("Zeta requires Alpha.", Config(), EngineOptions())
 

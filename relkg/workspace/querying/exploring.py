@@ -17,8 +17,8 @@ from relkg.domain.relation import Relation
 from relkg.errors import RelkgError
 from relkg.store import derived, neighbourhoods, paths, views
 from relkg.store.views import Filter
-from relkg.workspace import concepts, relations
-from relkg.workspace.concepts import Node
+from relkg.workspace.graph import concepts, relations
+from relkg.workspace.graph.concepts import Node
 from relkg.workspace.session import Store, Tx
 
 UNREVIEWED = ("CANDIDATE", "CONFLICTING", "AMBIGUOUS_TYPE", "CONTEXT_DEPENDENT")

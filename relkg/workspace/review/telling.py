@@ -15,9 +15,10 @@ from relkg.domain.statements import ANY, Move, is_hedged
 from relkg.domain.thresholds import rounded
 from relkg.engines import make_interpreter
 from relkg.errors import RelkgError, StaleDecisionError
-from relkg.workspace import concepts, relations, review
-from relkg.workspace.knowledge import CURRENT, Knowledge
-from relkg.workspace.review import Author
+from relkg.workspace.graph import relations
+from relkg.workspace.graph.facts import CURRENT, GraphFacts
+from relkg.workspace.review import curation, decisions, verdicts
+from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store, Tx
 
 _LONGEST = 2000
@@ -52,7 +53,7 @@ def plan(store: Store, statement: str, options: EngineOptions, *, delete: bool =
     if not 0 < len(statement) <= _LONGEST:
         raise RelkgError(f"A statement has from 1 to {_LONGEST:,} characters; add longer text as a document.")
     with store.read() as tx:
-        read = make_interpreter(tx.schema, Knowledge(tx), options).interpret(statement, delete=delete)
+        read = make_interpreter(tx.schema, GraphFacts(tx), options).interpret(statement, delete=delete)
         if not read.understood:
             example = "“Delete Acme” or “Acme uses Kafka”" if delete else "“Acme uses Kafka” or “Ana left Acme”"
             raise RelkgError(f"That was not understood, so nothing has changed; write something like {example}.")
@@ -68,14 +69,14 @@ def apply(store: Store, shown: Plan, by: Author) -> int:
             raise StaleDecisionError("The graph has changed since this plan was made; make the plan again.")
         if not steps:
             raise RelkgError("This plan changes nothing; reword the statement.")
-        return review.record(tx, [act for _, act in steps], replace(by, note=f"{shown.statement} {by.note}"))
+        return decisions.record(tx, [act for _, act in steps], replace(by, note=f"{shown.statement} {by.note}"))
 
 
 class _Planner:
     """Checks an interpreter's moves against the graph. Wrongly ending a true fact is the worst outcome."""
 
     def __init__(self, tx: Tx, statement: str, moves: list[Move]) -> None:
-        self._tx, self._known, self._statement = tx, Knowledge(tx), statement
+        self._tx, self._known, self._statement = tx, GraphFacts(tx), statement
         self._named = self._known.named_in(statement)
         self.notes: list[str] = []
         planned: dict[object, tuple[Step, Act]] = {}
@@ -174,20 +175,20 @@ class _Planner:
         triple, schema = self._triple(move), self._tx.schema
         ends = [
             Concept(row["name"], row["type"]) if (row := self._known.concept(name)) else
-            Concept(review.concept_name(name), kind if kind in schema.concepts else DEFAULT_CONCEPT_TYPE)
+            Concept(verdicts.concept_name(name), kind if kind in schema.concepts else DEFAULT_CONCEPT_TYPE)
             for name, kind in ((move.subject, move.subject_type), (move.object, move.object_type))
         ]  # fmt: skip
         before = self._known.relation(triple)
         scope = None if move.action == "deny" else move.scope or (before["scope"] if before else None)
         action: Any = "deny" if move.action == "deny" else "accept"
         verdict = Verdict(action=action, triples=(triple,), scope=scope, stated=True, concepts=tuple(ends))
-        verdict = review.seeing(verdict, relations.case_of(self._tx, self._tx.rulings.canonical(triple)))
+        verdict = verdicts.seeing(verdict, relations.case_of(self._tx, self._tx.rulings.canonical(triple)))
         sentence = f"{ends[0].name} {schema.reading(triple.type, negated=move.action == 'deny')} {ends[1].name}"
         sentence += f" ({scope})" if scope else ""
         return Step(move.action, ends[0].name, triple.type, ends[1].name, scope, sentence), verdict
 
     def _removal_of(self, row: dict[str, Any], action: str) -> tuple[Step, Act]:
-        (verdict,) = review.verdicts(self._tx, [review.Choice(row["id"], action)])
+        (verdict,) = verdicts.verdicts(self._tx, [verdicts.Choice(row["id"], action)])
         sentence = f"{row['subject']} {self._tx.schema.reading(row['relation_type'])} {row['object']}"
         return Step(action, row["subject"], row["relation_type"], row["object"], row["scope"], sentence), verdict
 
@@ -197,5 +198,5 @@ class _Planner:
             return {}
         sentence = f"{row['name']}, and its relations ({row['relations']})"
         return {
-            row["key"]: (Step(move.action, row["name"], "", "", None, sentence), concepts.removal(self._tx, row["key"]))
+            row["key"]: (Step(move.action, row["name"], "", "", None, sentence), curation.removal(self._tx, row["key"]))
         }

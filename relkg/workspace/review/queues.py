@@ -10,8 +10,10 @@ from relkg.domain.relation import Relation
 from relkg.errors import RelkgError
 from relkg.store import views
 from relkg.store.views import Filter
-from relkg.workspace import merges, proposals, relations, review
-from relkg.workspace.review import Author, Choice
+from relkg.workspace.graph import relations
+from relkg.workspace.review import merges, proposals, verdicts
+from relkg.workspace.review.decisions import Author
+from relkg.workspace.review.verdicts import Choice
 from relkg.workspace.session import Store
 
 NAMES = (*QUEUES, "proposals", "merges")
@@ -47,4 +49,4 @@ def decide(store: Store, choices: Sequence[Choice], by: Author) -> int:
         return merges.decide(store, ids, choices[0].action, by)
     if kinds & {"p", "m"}:
         raise RelkgError("Those items are of different kinds; decide relations, proposals and merges separately.")
-    return review.decide(store, choices, by)
+    return verdicts.decide(store, choices, by)

@@ -10,10 +10,10 @@ from pathlib import Path
 from relkg.domain.config import EngineOptions
 from relkg.domain.names import storable
 from relkg.errors import RelkgError
-from relkg.jobs.process import WorkerProcess
 from relkg.reading import SUFFIXES
-from relkg.workspace import library
-from relkg.workspace.library import Document
+from relkg.workspace.documents import library
+from relkg.workspace.documents.library import Document
+from relkg.workspace.documents.worker_process import WorkerProcess
 from relkg.workspace.session import Store
 
 Progress = Callable[[list[Document]], None]

@@ -22,7 +22,7 @@ from relkg.exchange.lines import AssertionRecord
 from relkg.settings import now
 from relkg.store import assertions, dialects, documents, log
 from relkg.store.sql import pair_from
-from relkg.workspace import ahead, consolidate
+from relkg.workspace.graph import ahead, consolidate
 from relkg.workspace.session import Store, Tx
 
 Values = tuple[Any, ...]

@@ -22,8 +22,8 @@ from relkg.domain.sources import overlap
 from relkg.domain.weighing import weigh
 from relkg.store import assertions, derived, documents, log, views
 from relkg.store.sql import pair_text
-from relkg.workspace import retractions
-from relkg.workspace.ahead import Mapper, in_turn
+from relkg.workspace.graph import endings
+from relkg.workspace.graph.ahead import Mapper, in_turn
 from relkg.workspace.session import Tx
 
 _CONCEPTS_AT_ONCE = 250_000
@@ -159,7 +159,7 @@ def _refresh(tx: Tx, pairs: Collection[Pair], *, with_edges: bool = True, mapper
         for row in new:
             row["priority"] = row["worth"] * (forecast[row["subject_key"]] * forecast[row["object_key"]])
         derived.replace_relations(tx.db, old, new)
-        retractions.refresh(tx, weighed.endings, (*before.values(), *weighed.rows), placed_in)
+        endings.refresh(tx, weighed.endings, (*before.values(), *weighed.rows), placed_in)
         edges.update(row["id"] for row in (*old, *new) if row["maturity"] == "VALIDATED")
     _write_concepts(tx, tallies, forecast, with_edges=with_edges)
     if with_edges:

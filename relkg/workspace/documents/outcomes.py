@@ -13,8 +13,9 @@ from relkg.domain.records import Provenance
 from relkg.domain.text import DocumentText
 from relkg.settings import now
 from relkg.store import assertions, documents
-from relkg.workspace import consolidate, proposals
-from relkg.workspace.pipeline import Outcome
+from relkg.workspace.documents.pipeline import Outcome
+from relkg.workspace.graph import consolidate
+from relkg.workspace.review import proposals
 from relkg.workspace.session import Tx
 
 

@@ -14,8 +14,8 @@ from relkg.engines.protocol import Brief, Ledger, Usage
 from relkg.errors import PausedError, RelkgError
 from relkg.reading.isolated import read_in_isolation
 from relkg.store import documents, replies
-from relkg.workspace import library
-from relkg.workspace.pipeline import Pipeline
+from relkg.workspace.documents import library
+from relkg.workspace.documents.pipeline import Pipeline
 from relkg.workspace.session import Store
 
 

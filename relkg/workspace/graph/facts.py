@@ -8,7 +8,7 @@ from relkg.domain.claims import Triple
 from relkg.domain.names import name_key, phrase_keys, storable
 from relkg.store import derived, views
 from relkg.store.views import Filter
-from relkg.workspace import concepts
+from relkg.workspace.graph import concepts
 from relkg.workspace.session import Tx
 
 CURRENT = ("VALIDATED", "CANDIDATE", "CONFLICTING", "AMBIGUOUS_TYPE", "CONTEXT_DEPENDENT")
@@ -16,7 +16,7 @@ CURRENT = ("VALIDATED", "CANDIDATE", "CONFLICTING", "AMBIGUOUS_TYPE", "CONTEXT_D
 _MOST_FACTS = 60
 
 
-class Knowledge:
+class GraphFacts:
     def __init__(self, tx: Tx) -> None:
         self._tx = tx
 

@@ -1,4 +1,4 @@
-"""Decisions on relations, and the log that all decisions go to."""
+"""Verdicts on relations."""
 
 from __future__ import annotations
 
@@ -7,28 +7,20 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from relkg.domain.claims import Claim, Triple
-from relkg.domain.decisions import Act, Entry, Undo, Verdict, standing
+from relkg.domain.decisions import Verdict
 from relkg.domain.gate import MAX_NAME
 from relkg.domain.maturity import Case
 from relkg.domain.names import name_key, storable
 from relkg.domain.records import Concept
 from relkg.domain.schema import FALLBACK
 from relkg.errors import RelkgError, StaleDecisionError
-from relkg.settings import now
-from relkg.store import log, views
+from relkg.store import views
 from relkg.store.sql import Record
-from relkg.workspace import consolidate, relations
+from relkg.workspace.graph import relations
+from relkg.workspace.review.decisions import Author, record
 from relkg.workspace.session import Store, Tx
 
 ACTIONS = ("accept", "reject", "deny", "end", "reverse", "retype", "correct")
-
-
-@dataclass(frozen=True)
-class Author:
-    """Who decides, and why."""
-
-    name: str
-    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,19 +37,6 @@ class Choice:
     """None keeps the scope that it has; an empty one clears it."""
     saw: int | None = None
     """The number of the decision that the reviewer saw standing, or 0 for none. None skips the check."""
-
-
-def record(tx: Tx, acts: Sequence[Act], by: Author, proposals: Sequence[str | None] = ()) -> int:
-    """Log acts as one batch, and let the graph follow. Gives the batch's number."""
-    first, at = len(tx.snapshot.log) + 1, now()
-    name, note = storable(by.name).strip(), storable(by.note).strip()
-    if not name:
-        raise RelkgError("A decision needs the reviewer's name; give one.")
-    closing = proposals or [None] * len(acts)
-    entries = [Entry(first + i, first, act, name, at, note, closing[i]) for i, act in enumerate(acts)]
-    log.append(tx.db, entries)
-    consolidate.update(tx)
-    return first
 
 
 def decide(store: Store, choices: Sequence[Choice], by: Author) -> int:
@@ -151,15 +130,3 @@ def concept_name(typed: str) -> str:
     if not 0 < len(name) < MAX_NAME:
         raise RelkgError(f"A name must have from 1 to {MAX_NAME - 1} characters; type another.")
     return name
-
-
-def undo(store: Store, by: Author, batch: int | None = None, *, own: bool = False) -> list[Entry]:
-    """Take back a batch: the one named, else the last that stands, or the author's own last."""
-    with store.write() as tx:
-        entries = [entry for entry in standing(tx.snapshot.log) if not own or entry.reviewer == by.name]
-        wanted = batch or (entries[-1].batch if entries else None)
-        undone = [entry for entry in entries if entry.batch == wanted]
-        if not undone:
-            raise RelkgError("That decision is already undone." if batch else "There is no decision to undo.")
-        record(tx, [Undo(batch=undone[0].batch)], by)
-    return undone

@@ -13,8 +13,8 @@ from relkg.errors import RelkgError
 from relkg.store import paths, views
 from relkg.store.sql import Record
 from relkg.store.views import Filter
-from relkg.workspace import concepts, relations
-from relkg.workspace.knowledge import Knowledge
+from relkg.workspace.graph import concepts, relations
+from relkg.workspace.graph.facts import GraphFacts
 from relkg.workspace.session import Store, Tx
 
 MOST = 200
@@ -24,7 +24,7 @@ _LONGEST = 500
 def ask(store: Store, question: str, options: EngineOptions) -> Answer:
     question = storable(question).strip()
     with store.read() as tx:
-        query = read_question(question, tx.schema, Knowledge(tx), options) if 0 < len(question) <= _LONGEST else None
+        query = read_question(question, tx.schema, GraphFacts(tx), options) if 0 < len(question) <= _LONGEST else None
         if query is None:
             raise RelkgError(
                 "That question was not understood; ask one like “Does A require B?”, “What uses A?”,"
@@ -43,7 +43,7 @@ def look_up(store: Store, subject: str | None, relation_type: str | None, target
 
 
 def _answer(tx: Tx, query: Query) -> Answer:
-    known = Knowledge(tx)
+    known = GraphFacts(tx)
     names = [name for name in (query.subject, query.object) if name]
     rows = {name: row for name in names if (row := known.concept(name))}
     subject, target = (rows[end]["name"] if end in rows else end for end in (query.subject, query.object))

@@ -11,7 +11,7 @@ from relkg.errors import RelkgError, StaleDecisionError
 from relkg.settings import now
 from relkg.store import audits, changes, views
 from relkg.store.sql import Record
-from relkg.workspace import relations
+from relkg.workspace.graph import relations
 from relkg.workspace.session import Store, Tx
 
 

@@ -8,7 +8,8 @@ from relkg.domain.relation import Evidence
 from relkg.domain.text import DocumentText
 from relkg.errors import RelkgError
 from relkg.store import assertions, documents
-from relkg.workspace import library, relations
+from relkg.workspace.documents import library
+from relkg.workspace.graph import relations
 from relkg.workspace.session import Store
 
 _AROUND = 900

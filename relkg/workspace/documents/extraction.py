@@ -11,10 +11,11 @@ from relkg.errors import PausedError, ServerError
 from relkg.reading import unread_pages_note
 from relkg.reading.isolated import read_in_isolation
 from relkg.store import assertions, documents, log
-from relkg.workspace import consolidate, imports, library, saving
-from relkg.workspace.costs import JobLedger
-from relkg.workspace.parallel import ParallelPipeline
-from relkg.workspace.pipeline import Pipeline
+from relkg.workspace.documents import imports, library, outcomes
+from relkg.workspace.documents.costs import JobLedger
+from relkg.workspace.documents.parallel import ParallelPipeline
+from relkg.workspace.documents.pipeline import Pipeline
+from relkg.workspace.graph import consolidate
 from relkg.workspace.session import Store, Tx
 
 
@@ -67,11 +68,11 @@ def extract(store: Store, document: str, job: str) -> None:
     else:
         pipeline = Pipeline(text, config, options, title, JobLedger(store, document, job, options))
     try:
-        for outcomes in pipeline.run([text.passages[state["number"]] for state in states if state["status"] != "done"]):
+        for ready in pipeline.run([text.passages[state["number"]] for state in states if state["status"] != "done"]):
             with store.write() as tx:
                 if not _wanted(tx, document, job):
                     return
-                saving.save(tx, document, text, outcomes, pipeline.engine.provenance)
+                outcomes.save(tx, document, text, ready, pipeline.engine.provenance)
     except ServerError as error:
         _stop_run(store, job, options.run, error)
     with store.write() as tx:

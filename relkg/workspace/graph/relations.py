@@ -16,7 +16,7 @@ from relkg.errors import RelkgError
 from relkg.store import assertions, documents, views
 from relkg.store.sql import Record
 from relkg.store.views import Filter
-from relkg.workspace.consolidate import placed_in
+from relkg.workspace.graph.consolidate import placed_in
 from relkg.workspace.session import Store, Tx
 
 _RELATION = [field.name for field in fields(Relation) if field.name not in ("sources", "evidence", "opposing")]

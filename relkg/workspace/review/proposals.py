@@ -17,8 +17,9 @@ from relkg.errors import RelkgError, StaleDecisionError
 from relkg.store import assertions, derived, views
 from relkg.store.sql import Record
 from relkg.store.views import Filter
-from relkg.workspace import consolidate, relations, review
-from relkg.workspace.review import Author
+from relkg.workspace.graph import consolidate, relations
+from relkg.workspace.review import decisions, verdicts
+from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store, Tx
 
 AUTOMATIC = Author("auto-accept", "Accepted by a setting.")
@@ -176,11 +177,11 @@ def _decide(tx: Tx, ids: Sequence[str], action: str, by: Author) -> int:
         if id not in rows and id not in endings:
             raise RelkgError(f"There is no open proposal {id}; take an id from the queue as it stands.")
     acts = [_ending(tx, endings[id], action) if id in endings else _act(tx, rows[id][0], action) for id in ids]
-    return review.record(tx, acts, by, ids)
+    return decisions.record(tx, acts, by, ids)
 
 
 def _ending(tx: Tx, row: Record, action: str) -> Act:
-    (verdict,) = review.verdicts(tx, [review.Choice(row["relation_id"], "end")])
+    (verdict,) = verdicts.verdicts(tx, [verdicts.Choice(row["relation_id"], "end")])
     return verdict if action == "accept" else Dismissal(keys=verdict.triples[0].pair)
 
 
@@ -199,4 +200,4 @@ def _act(tx: Tx, row: Record, action: str) -> Act:
     struck = Amendment(action="strike", assertion=item.claim.id, was=item.triple)
     if row["kind"] == "remove_fact":
         return struck
-    return replace(struck, action="amend", triple=review.in_own_keys(tx, _corrected(item, change), item.claim))
+    return replace(struck, action="amend", triple=verdicts.in_own_keys(tx, _corrected(item, change), item.claim))

@@ -18,7 +18,7 @@ from relkg.errors import RelkgError
 from relkg.reading import SUFFIXES, check_size
 from relkg.settings import now
 from relkg.store import assertions, dialects, documents, log
-from relkg.workspace import consolidate
+from relkg.workspace.graph import consolidate
 from relkg.workspace.session import Store, Tx
 
 _BYTES_A_PROCESS = 50_000
@@ -65,15 +65,15 @@ def listed(store: Store, *, active: bool = False) -> list[Document]:
         return [_document(row) for row in documents.listed(tx.db, active=active)]
 
 
-def some(store: Store, text: str = "", limit: int = 200) -> list[Document]:
+def matching(store: Store, text: str = "", limit: int = 200) -> list[Document]:
     """For a page: those that need attention, then the newest."""
     with store.read() as tx:
-        return [_document(row) for row in documents.some(tx.db, storable(text), limit)]
+        return [_document(row) for row in documents.matching(tx.db, storable(text), limit)]
 
 
 def choices(store: Store) -> list[str]:
     """Names to suggest in a filter, which must take any other name too."""
-    return sorted(document.name for document in some(store, limit=_CHOICES) if document.assertions)
+    return sorted(document.name for document in matching(store, limit=_CHOICES) if document.assertions)
 
 
 def totals(store: Store) -> dict[str, int]:

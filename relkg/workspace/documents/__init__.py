@@ -1,0 +1,1 @@
+"""Adding, reading, importing and removing documents."""

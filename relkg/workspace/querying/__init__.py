@@ -1,0 +1,1 @@
+"""Asking, exploring and exporting. Nothing here writes."""

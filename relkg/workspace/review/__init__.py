@@ -1,0 +1,1 @@
+"""What reviewers decide, and the queues that they decide it from."""
