@@ -1,0 +1,51 @@
+"""A workspace that a released version wrote opens whole.
+
+`released/0001.sqlite` holds the sample corpus and every kind of decision, as commit 62e0060 stored them.
+`released/0001.json` is what that version showed of it. Neither file may ever change.
+"""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from relkg import Workspace
+from relkg.workspace.documents import inspection
+from relkg.workspace.review import history
+
+RELEASED = Path(__file__).parent / "released"
+SHOWN = json.loads((RELEASED / "0001.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(params=["as opened", "rebuilt"])
+def old(request, tmp_path):
+    with Workspace(shutil.copy(RELEASED / "0001.sqlite", tmp_path / "old.db")) as workspace:
+        if request.param == "rebuilt":
+            workspace.consolidate()
+        yield workspace
+
+
+def test_it_has_the_same_quotes(old):
+    found = (each.evidence for document in old.documents() for each in inspection.findings(old._store, document.name))
+    assert sorted([each.id, each.evidence, each.context_hint] for each in found) == SHOWN["quotes"]
+
+
+def test_it_has_the_same_relations(old):
+    assert SHOWN["relations"] == [
+        [r.id, r.subject, r.relation_type, r.object, r.maturity, r.decided_by, sorted(e.id for e in r.evidence)]
+        for r in old.relations()
+    ]
+
+
+def test_it_has_the_same_decisions(old):
+    lines = reversed(history.lines(old._store))
+    assert [[each.number, each.batch, each.action, each.reviewer, each.note] for each in lines] == SHOWN["decisions"]
+
+
+def test_it_has_the_same_edges(old, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as db:
+        rows = db.execute("SELECT id, subject, relation_type, object, scope FROM edges ORDER BY id")
+        assert list(map(list, rows)) == SHOWN["edges"]
