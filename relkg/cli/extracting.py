@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 from typing import Any, TypeVar
 
 import click
@@ -42,7 +41,7 @@ def _extracted(
         except RelkgError as error:
             errors.append(f"{record.id}: {error}")
             return {"id": record.id, "relations": [], "error": str(error)}
-        return {"id": record.id, "relations": [{"document": str(record.id), **asdict(each)} for each in found]}
+        return {"id": record.id, "relations": [{"document": str(record.id), **each.to_dict()} for each in found]}
 
     with ThreadPoolExecutor(options.concurrency if options.engine == "llm" else 1) as pool:
         for lines in batches(read_records(file, model), 256):

@@ -12,7 +12,7 @@ from typing import Any
 from relkg.domain.language import detect_language
 from relkg.domain.names import digest, fold, name_key, storable
 from relkg.domain.quotes import Span, locate
-from relkg.domain.records import Assertion, Concept, Extraction, Term
+from relkg.domain.records import UNQUALIFIED, Assertion, Concept, Extraction, Qualifiers, Term
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.text import DocumentText, gist
 from relkg.domain.thresholds import Thresholds, rounded
@@ -216,9 +216,15 @@ def _tidy(claim: Assertion) -> Assertion:
         type_confidence=claim.type_confidence if math.isfinite(claim.type_confidence) else 0.0,
         evidence=storable(claim.evidence),
         predicate_raw=_line(claim.predicate_raw),
-        context_hint=_line(claim.context_hint) or None,
+        qualifiers=_tidy_qualifiers(claim.qualifiers),
         relation_subtype_raw=_line(claim.relation_subtype_raw) or None,
     )
+
+
+def _tidy_qualifiers(qualifiers: Qualifiers) -> Qualifiers:
+    if qualifiers is UNQUALIFIED:
+        return qualifiers
+    return Qualifiers(**{name: _line(words) or None for name, words in qualifiers.given().items()})
 
 
 _why_no_concept = lru_cache(maxsize=200_000)(why_no_concept)

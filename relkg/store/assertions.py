@@ -13,7 +13,7 @@ from relkg.domain.batching import batches
 from relkg.domain.claims import Claim, Pair, pair_of
 from relkg.domain.gate import OVER_SHARE, Gated
 from relkg.domain.names import digest, name_key
-from relkg.domain.records import Assertion, Provenance
+from relkg.domain.records import Assertion, Provenance, Qualifiers
 from relkg.domain.schema import FALLBACK
 from relkg.domain.text import DocumentText
 from relkg.store.sql import Record, delete_in, insert_all, pair_from, pair_text, records, records_in, select_in
@@ -23,7 +23,7 @@ GIVEN = ("import", "reviewer")
 """The "engines" whose assertions no reading of the document replaces."""
 
 _CLAIMS = select(*(assertions.c[name] for name in Claim._fields))
-_FIELDS = [field.name for field in fields(Assertion)]
+_FIELDS = [field.name for field in fields(Assertion) if field.name not in ("qualifiers", "is_ending")]
 _values_of = attrgetter(*_FIELDS)
 
 
@@ -42,6 +42,7 @@ def row_of(document: str, gated: Gated, text: DocumentText | None, made_by: Prov
     row.update(
         id=id_of(document, gated.fingerprint),
         document_id=document,
+        context_hint=claim.qualifiers.context_hint,
         pair=pair_text(pair_of(subject_key, object_key)),
         subject_key=subject_key,
         object_key=object_key,
@@ -65,7 +66,7 @@ def row_of(document: str, gated: Gated, text: DocumentText | None, made_by: Prov
 
 
 def assertion_of(row: Record) -> Assertion:
-    return Assertion(**{name: row[name] for name in _FIELDS})
+    return Assertion(**{name: row[name] for name in _FIELDS}, qualifiers=Qualifiers(row["context_hint"]))
 
 
 def claim_of(row: Record) -> Claim:

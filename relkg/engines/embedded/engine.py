@@ -7,7 +7,7 @@ from functools import cached_property
 
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.names import name_key
-from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Reflection
+from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Qualifiers, Reflection
 from relkg.domain.text import Passage
 from relkg.engines.embedded.candidates import Candidate
 from relkg.engines.embedded.concept_types import concept_type
@@ -79,7 +79,7 @@ class EmbeddedEngine:
             predicate_raw=written(sorted(candidate.link.predicate, key=lambda token: token.i)),
             alt_type=alt_type,
             alt_type_confidence=ALTERNATIVE if alt_type else None,
-            context_hint=stance.hint,
+            qualifiers=Qualifiers(stance.hint),
             is_negated=stance.negated,
             is_hedged=stance.hedged,
             is_conditional=stance.conditional,

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from relkg.domain.names import name_key, storable
 from relkg.domain.proposals import CONCEPT_TESTS, KIND_OF_FINDING
-from relkg.domain.records import DEFAULT_CONCEPT_TYPE, FLAGS, Assertion, Concept, Extraction, Finding
+from relkg.domain.records import DEFAULT_CONCEPT_TYPE, FLAGS, Assertion, Concept, Extraction, Finding, Qualifiers
 from relkg.domain.schema import Schema
 from relkg.errors import PassageError
 
@@ -151,7 +151,9 @@ def read_extraction(content: str, given: Mapping[str, Concept], *, may_declare: 
             continue
         subject, target = name_of(fields.pop("subject_id")), name_of(fields.pop("object_id"))
         fields |= {flag: bool(fields[flag]) for flag in FLAGS} | {"relation_type": fields["relation_type"].upper()}
-        found.assertions.append(Assertion(subject=subject, object=target, **fields))
+        found.assertions.append(
+            Assertion(subject=subject, object=target, qualifiers=Qualifiers(fields.pop("context_hint")), **fields)
+        )
     if found.malformed and not found.assertions:
         raise PassageError(f"{found.malformed[0][1][:-1]}, as have all the others; retry, or use another model.")
     return found

@@ -15,7 +15,7 @@ from relkg.domain.batching import batches
 from relkg.domain.claims import Pair
 from relkg.domain.gate import Gate, Gated, once_each
 from relkg.domain.names import document_id, name_key, storable
-from relkg.domain.records import FLAGS, Assertion, Provenance
+from relkg.domain.records import FLAGS, Assertion, Provenance, Qualifiers
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.text import DocumentText
 from relkg.exchange.lines import AssertionRecord
@@ -180,7 +180,7 @@ def _assertion(values: dict[str, Any], schema: Schema) -> Assertion:
         values[flag] = bool(values[flag])
     if values["predicate_raw"] is None:
         values["predicate_raw"] = schema.reading(values["relation_type"])
-    return Assertion(**values)
+    return Assertion(qualifiers=Qualifiers(values.pop("context_hint")), **values)
 
 
 def admit(tx: Tx, name: str, text: DocumentText | None, claims: Sequence[Assertion]) -> list[Gated]:
