@@ -14,7 +14,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from relkg.domain.records import FLAGS
 from relkg.domain.text import DocumentText
 from relkg.domain.vague import why_no_concept
 
@@ -82,25 +81,24 @@ def _stated(request: Request, facts: Sequence[Fact]) -> tuple[list[Fact], dict[s
 def answer_relkg(request: Request, facts: Sequence[Fact]) -> Answer:
     if request["response_format"]["json_schema"]["name"] == "reflexion":
         return Answer("second look", '{"findings":[],"missed":[]}')
-    found, names = _stated(request, facts)
-    ids = {name: f"c{number}" for number, name in enumerate(names, 1000)}  # Past the ids of any given catalogue.
+    lines = re.findall(r"^\[(\d+)] (.*)", request["messages"][-1]["content"], re.MULTILINE)
+    found = [(int(number), fact) for number, line in lines for fact in facts if line.endswith(fact.quote)]
     relations = [
         {
-            "subject_id": ids[fact.subject],
-            "relation_type": "REQUIRES",
-            "object_id": ids[fact.object],
-            "predicate_raw": fact.wording,
-            "evidence": fact.quote,
-            "type_confidence": 0.9,
-            **dict.fromkeys(("alt_type", "alt_type_confidence", "context_hint")),
-            **dict.fromkeys(FLAGS, False),
+            "sentences": [number],
+            "subject": fact.subject,
+            "subject_type": "Concept",
+            "type": "REQUIRES",
+            "object": fact.object,
+            "object_type": "Concept",
+            "wording": fact.wording,
+            "grade": 3,
+            "flags": [],
+            "details": [],
         }
-        for fact in found
+        for number, fact in found
     ]
-    reply = {
-        "concepts": [{"id": id, "name": name, "type": "Concept"} for name, id in ids.items()],
-        "relations": relations,
-    }
+    reply = {"relations": relations}
     return Answer("extraction", json.dumps(reply, ensure_ascii=False, separators=(",", ":")), len(found))
 
 

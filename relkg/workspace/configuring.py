@@ -5,13 +5,11 @@ from __future__ import annotations
 import os
 import uuid
 from typing import Any
-from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
 from relkg.domain.config import Config, EngineOptions
 from relkg.engines.llm import keys
-from relkg.engines.protocol import Ledger
 from relkg.errors import RelkgError
 from relkg.store import log, views
 from relkg.workspace.graph import consolidate
@@ -71,7 +69,7 @@ def what_leaves(options: EngineOptions) -> str:
     if options.engine != "llm":
         return "Nothing leaves this machine: the embedded engine runs here."
     url = keys.address(options.base_url)
-    local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+    local = keys.is_loopback(url)
     return (
         f"Sent to {url}{', on this machine' * local}: the text and headings of every passage, the glossary terms"
         " that occur in it, your types, and typed statements with the relations that they concern."
@@ -81,13 +79,6 @@ def what_leaves(options: EngineOptions) -> str:
 
 def test_connection(options: EngineOptions, key: str | None = None) -> str:
     """Ask the model one small question, as extraction would. Gives a sentence on how that went."""
-    from relkg.engines.llm import replies
-    from relkg.engines.llm.client import Client, Question
+    from relkg.engines.llm import connection
 
-    client = Client(options.model_copy(update={"timeout": min(options.timeout, 60)}), Ledger(), key)
-    question = Question(
-        "test", "Reply with JSON.", 'Reply {"items":[]}', replies.record(items=replies.array(replies.TEXT, 1))
-    )
-    client.ask(question, lambda content: replies.final_json(content, ["items"]))
-    modes = {"json_schema": "with a strict schema", "json_object": "in JSON mode", None: "without a JSON mode"}
-    return f"{options.model} answers, {modes[client.dialect.format]}."
+    return connection.test_connection(options, key)

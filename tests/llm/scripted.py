@@ -32,26 +32,37 @@ class Request:
         return found[1] if found else ""
 
     @property
+    def sentences(self):
+        """The sentences that were sent, by number."""
+        return {int(number): text for number, text in re.findall(r"^\[(\d+)] (.*)", self.section("TEXT"), re.MULTILINE)}
+
+    @property
     def text(self):
-        return self.section("TEXT")
+        return " ".join(self.sentences.values())
 
     @property
     def task(self):
-        """extraction, reflexion, follow-up, or test (of the connection)."""
-        tasks = {"MISSED": "follow-up", "CONCEPTS": "reflexion", "CATALOGUE": "extraction"}
-        return next((task for name, task in tasks.items() if self.section(name)), "test")
+        """extraction, reflexion, or test (of the connection)."""
+        return "reflexion" if self.section("FACTS") else "extraction" if self.section("TEXT") else "test"
 
     @property
     def concepts(self):
         """The ids of the concepts that were sent, by name."""
-        lines = self.section("CATALOGUE") or self.section("CONCEPTS")
-        return {name: id for id, name in re.findall(r"^(c\d+) (.*) \(\w+\)$", lines, re.MULTILINE)}
+        return dict(re.findall(r"(?:] |\|)([^|]*) \((c\d+) \w+\)", self.section("FACTS")))
 
     @property
     def facts(self):
         """The ids of the facts that were sent, by "subject TYPE object"."""
-        lines = re.findall(r'^(f\d+) c\d+ (.*?) c\d+ (.*?) "', self.section("FACTS"), re.MULTILINE)
-        return {f"{start} {end}": id for id, start, end in lines}
+        lines = re.findall(r"^(f\d+) \[\d+] (.*)", re.sub(r" \(c\d+ \w+\)", "", self.section("FACTS")), re.MULTILINE)
+        return {" ".join(parts.split("|")[:3]): id for id, parts in lines}
+
+    @property
+    def budget(self):
+        return self.body.get("max_tokens") or self.body.get("max_completion_tokens") or 0
+
+    @property
+    def tokens(self):
+        return len(self.instructions + self.material) // 4
 
 
 @dataclass
@@ -61,36 +72,41 @@ class Raw:
     headers: dict = field(default_factory=dict)
 
 
-def completion(content, finish_reason="stop", **message):
-    """Every completion reports 100 tokens in and 20 out."""
+HANG_UP = Raw(0, "")
+"""Closes the connection with no response."""
+
+
+def completion(content, finish_reason="stop", usage=None, **message):
+    """Unless told otherwise, it reports 100 tokens in and 20 out."""
     words = content if content is None or isinstance(content, str) else json.dumps(content, ensure_ascii=False)
     choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", "content": words, **message}}
-    return Raw(200, json.dumps({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 20}}))
+    return Raw(
+        200, json.dumps({"choices": [choice], "usage": usage or {"prompt_tokens": 100, "completion_tokens": 20}})
+    )
 
 
-def error(status, message, code=None, retry_after="0"):
-    return Raw(status, json.dumps({"error": {"message": message, "code": code}}), {"Retry-After": retry_after})
+def error(status, message, code=None, retry_after=None, **more):
+    body = json.dumps({"error": {"message": message, "code": code, **more}})
+    return Raw(status, body, {"Retry-After": retry_after} if retry_after else {})
 
 
-def relating(request, *facts):
-    """An extraction of (subject, type, object, wording, quote) facts, which declares what the catalogue lacks."""
-    ids, concepts, relations = request.concepts, [], []
-    for subject, relation_type, target, wording, quote in facts:
-        for name in (subject, target):
-            if name not in ids:
-                ids[name] = f"c{len(ids) + 1}"
-                concepts.append({"id": ids[name], "name": name, "type": "Product"})
-        ends = {"subject_id": ids[subject], "relation_type": relation_type, "object_id": ids[target]}
-        relations.append({**ends, "predicate_raw": wording, "evidence": quote, "type_confidence": 0.9})
-    return {"concepts": concepts, "relations": relations}
+def relation(number, subject, relation_type, target, wording="needs", **more):
+    ends = {"subject": subject, "subject_type": "Product", "object": target, "object_type": "Product"}
+    return {"sentences": [number], **ends, "type": relation_type, "wording": wording, "grade": 3, **more}
+
+
+def extracting(*relations):
+    """A script that gives these relations, and finds no fault with them."""
+    return lambda request: {"relations": list(relations)} if request.task == "extraction" else NOTHING_WRONG
 
 
 def faithful(request):
     """Reads sentences such as "Zeta requires Alpha …", and finds no fault with them."""
     if request.task in ("reflexion", "test"):
         return NOTHING_WRONG if request.task == "reflexion" else {"items": []}
-    sentences = re.finditer(rf"([A-Z]\w+) ({'|'.join(VERBS)}) ([A-Z]\w+)[^.]*\.", request.text)
-    return relating(request, *((s[1], VERBS[s[2]], s[3], s[2], s[0]) for s in sentences))
+    pattern = re.compile(rf"([A-Z]\w+) ({'|'.join(VERBS)}) ([A-Z]\w+)")
+    found = ((number, said) for number, text in request.sentences.items() for said in pattern.finditer(text))
+    return {"relations": [relation(number, said[1], VERBS[said[2]], said[3], said[2]) for number, said in found]}
 
 
 def finding(*findings):
@@ -114,6 +130,15 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         reply = self.server.answer(Request(body, {name.lower(): value for name, value in self.headers.items()}))
+        if reply is HANG_UP:
+            self.close_connection = True
+        else:
+            self._send(reply)
+
+    def do_GET(self):
+        self._send(self.server.models)
+
+    def _send(self, reply):
         data = reply.body.encode()
         with suppress(OSError):  # The client may have stopped waiting.
             self.send_response(reply.status)
@@ -139,6 +164,7 @@ class ScriptedServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script, self.requests, self.closing = script, [], threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.models = Raw(200, json.dumps({"data": [{"id": "scripted"}, {"id": "another"}]}))
         self.most_at_once, self._running, self._lock = 0, 0, threading.Lock()
 
     def answer(self, request):

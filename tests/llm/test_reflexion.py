@@ -1,12 +1,13 @@
 """Findings, the proposals that they become, and decisions on those."""
 
+import json
+
 import pytest
 
 from relkg.domain.proposals import CONCEPT_TESTS
 from relkg.errors import RelkgError, StaleDecisionError
-from relkg.workspace import configuring
-from relkg.workspace.review import decisions, proposals
-from tests.llm.scripted import faithful, finding, relating
+from relkg.workspace import configuring, proposals, review
+from tests.llm.scripted import faithful, finding, relation
 from tests.llm.steps import BOTH, TEXT, again, chapters, log, queue, read, tasks
 from tests.support import ANA, BEN, derived_rows, graph, load, maturities, rebuilt_rows, record
 
@@ -26,8 +27,8 @@ def type_of(store, name):
 def test_two_calls_a_passage_within_the_budget(store, server):
     text = chapters(3)
     assert read(store, text).passages == 3
-    sent = sum(len(r.instructions + r.material + str(r.body["response_format"])) for r in server.requests)
-    assert sent <= 4.5 * len(text)
+    schemas = (json.dumps(request.body["response_format"], separators=(",", ":")) for request in server.requests)
+    assert sum(map(len, schemas)) + sum(len(r.instructions + r.material) for r in server.requests) <= 5.5 * len(text)
     assert sorted(tasks(server)) == ["extraction"] * 3 + ["reflexion"] * 3
 
 
@@ -43,21 +44,14 @@ def test_reflexion_sees_the_heading_and_the_sentences_before(store, server):
     assert "Chapter 1" in second.section("HEADING") and second.section("BEFORE").endswith("even sky.")
 
 
-def test_an_omission_takes_a_third_call_and_passes_the_gate(store, server):
-    def script(request):
-        if request.task == "reflexion":
-            return {"findings": [], "missed": ["Orion and Vega"]}
-        if request.task == "extraction":
-            return relating(request, ("Zeta", "REQUIRES", "Alpha", "requires", "Zeta requires Alpha."))
-        invented = relating(request, ("Alpha", "USES", "Zeta", "uses", "Nobody ever wrote these words."))
-        reply = faithful(request)
-        return reply | {"relations": reply["relations"] + invented["relations"]}
-
-    server.script = script
+def test_an_omission_comes_whole_in_the_same_reply_and_passes_the_gate(store, server):
+    known, missed = relation(1, "Zeta", "REQUIRES", "Alpha"), relation(2, "Orion", "USES", "Vega")
+    checked = {"findings": [], "missed": [known, missed, relation(2, "Orion", "ADORES", "Vega")]}
+    server.script = lambda request: checked if request.task == "reflexion" else {"relations": [known]}
     done = read(store)
-    assert tasks(server) == ["extraction", "reflexion", "follow-up"]
+    assert tasks(server) == ["extraction", "reflexion"]
     assert (set(graph(store)), done.assertions, done.set_aside) == (BOTH, 2, 1)
-    assert "Missed: Orion and Vega" in log(store) and f"Added '{OTHER}'" in log(store)
+    assert f"Added '{OTHER}'" in log(store)
 
 
 @pytest.mark.parametrize(

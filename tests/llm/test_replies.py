@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.llm.scripted import Raw, completion, error, faithful, finding, relating
+from tests.llm.scripted import Raw, completion, error, extracting, faithful, finding, relation
 from tests.llm.steps import BOTH, TEXT, again, queue, read, stored, tasks
 from tests.support import graph
 
@@ -38,11 +38,16 @@ def test_a_bare_array_is_read(store, server):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"type_confidence": "high"}, "type_confidence"),
-        ({"evidence": None}, "evidence"),
-        ({"evidence": "Zeta cannot live without Alpha, experts agree."}, "quote is not in the document"),
-        ({"object_id": "c99"}, "catalogue"),
-        ({"relation_type": "ADORES"}, "not a type"),
+        ({"grade": "high"}, "grade"),
+        ({"grade": 1}, "type confidence"),
+        ({"flags": ["denied"]}, "flags"),
+        ({"sentences": []}, "sentences"),
+        ({"sentences": [0]}, "was not given"),
+        ({"sentences": [3]}, "was not given"),
+        ({"sentences": [2]}, "names neither end"),
+        ({"object": "Betelgeuse"}, "'Betelgeuse' is not in the passage"),
+        ({"details": [{"field": "until", "value": "2031"}]}, "'2031' are not in the passage"),
+        ({"type": "ADORES"}, "not a type"),
     ],
 )
 def test_a_bad_item_is_set_aside_and_the_good_are_kept(store, server, change, reason):
@@ -118,7 +123,7 @@ def test_a_sentence_that_never_fits_fails(store, server):
     ],
 )
 def test_names_and_quotes_stay_in_their_language(store, server, subject, target, wording, quote):
-    server.script = lambda request: relating(request, (subject, "REQUIRES", target, wording, quote))
+    server.script = extracting(relation(1, subject, "REQUIRES", target, wording))
     read(store, quote, reflexion=False)
     assert server.requests[0].text == quote
     assert [(row["subject"], row["object"], row["evidence"]) for row in stored(store)] == [(subject, target, quote)]

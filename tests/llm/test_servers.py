@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from relkg.engines.llm.server import Server
-from relkg.workspace import configuring
-from relkg.workspace.documents import extraction, library, pipeline
+from relkg.engines.llm.server import Pace
+from relkg.workspace import configuring, extraction, library, pipeline
 from tests.llm.scripted import error, faithful
 from tests.llm.steps import TEXT, again, chapters, options, read, tasks
 from tests.support import document, graph, job_of
+
+BACK_OFF = Pace.back_off
 
 
 @pytest.mark.parametrize(
@@ -68,8 +69,9 @@ def test_a_back_off_holds_back_other_documents(store, server, monkeypatch):
         waits.append(len(server.requests))
         raise WaitedError
 
-    enter = Server._enter
-    monkeypatch.setattr(Server, "_enter", wait)
+    enter = Pace._enter
+    monkeypatch.setattr(Pace, "_enter", wait)
+    monkeypatch.setattr(Pace, "back_off", BACK_OFF)
     server.script = lambda request: error(429, "Slow down.", retry_after="100")
     for text in (TEXT, "Lyra uses Draco."):
         with pytest.raises(WaitedError):

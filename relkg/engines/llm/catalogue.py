@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from relkg.domain.acronyms import find_acronyms
-from relkg.domain.names import keys_in, name_key
+from relkg.domain.names import keys_in, name_key, storable
 from relkg.domain.records import Concept
+from relkg.engines.llm.numbering import mentions
 from relkg.engines.protocol import Brief
 
 _DEFINITION = re.compile(
@@ -18,6 +19,9 @@ _MOST_DEFINED = 25
 
 class Catalogue:
     def __init__(self, brief: Brief) -> None:
+        self.is_closed = brief.glossary_only
+        """Whether the model may relate no other concepts."""
+        self._spellings = {name_key(term.name): term.aliases for term in brief.glossary}
         self._listed = {
             name_key(name): Concept(term.name, term.type)
             for term in brief.glossary
@@ -27,7 +31,9 @@ class Catalogue:
         if not brief.glossary_only:
             text = brief.document.text
             self._defined = {name_key(term): Concept(term) for term in _DEFINITION.findall(text)}
-            self._defined |= {name_key(n): Concept(long) for short, long in find_acronyms(text) for n in (short, long)}
+            for short, long in find_acronyms(text):
+                self._defined |= dict.fromkeys((name_key(short), name_key(long)), Concept(long))
+                self._spellings.setdefault(name_key(long), (short,))
         self._keys = sorted({*self._listed, *self._defined})
 
     def occurring_in(self, text: str) -> list[Concept]:
@@ -35,3 +41,16 @@ class Catalogue:
         listed = [self._listed[key] for key in keys if key in self._listed]
         defined = [self._defined[key] for key in keys if key in self._defined and key not in self._listed]
         return list(dict.fromkeys(listed)) + list(dict.fromkeys(defined))[:_MOST_DEFINED]
+
+    def concept(self, name: str, concept_type: str) -> Concept:
+        """The glossary's concept of this name or alias, else the one that the model gave."""
+        return self._listed.get(name_key(storable(name))) or Concept(storable(name), concept_type)
+
+    def is_named(self, name: str, text: str) -> bool:
+        """Whether the text has this name, or one of its aliases."""
+        return any(mentions(text, spelling) for spelling in (name, *self._spellings.get(name_key(name), ())))
+
+    def lines(self, text: str) -> str:
+        """The concepts that occur in the text, as the model is shown them."""
+        spellings = ((each.name, *self._spellings.get(name_key(each.name), ())) for each in self.occurring_in(text))
+        return "\n".join(" ".join(" = ".join(names).split()) for names in spellings)

@@ -2,35 +2,30 @@
 
 from __future__ import annotations
 
-import json
-import re
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, TypeVar
-
-import openai
+from typing import TypeVar
 
 from relkg.domain.config import EngineOptions
-from relkg.domain.names import digest, storable
-from relkg.engines.llm import keys
-from relkg.engines.llm.server import Dialect, server_for
-from relkg.engines.protocol import Ledger, Usage
+from relkg.domain.names import digest
+from relkg.engines.llm.dialect import Dialect, Question
+from relkg.engines.llm.endpoint import Completion, Endpoint, UnreachableError
+from relkg.engines.llm.failures import Complaint, Failure
+from relkg.engines.llm.server import Pace, Server, Turn, server_for
+from relkg.engines.protocol import Ledger
 from relkg.errors import PassageError, ServerError
 
 T = TypeVar("T")
 
-_FIRST_PAUSE = 0.5
-_LONGEST_PAUSE = 120.0
-_SHORTEST_SECRET = 16
-"""A shorter key is a placeholder such as "ollama", which a document may well mention."""
 _SPLIT = "(asked in halves)"
-_TRIES = {"busy": 8, "broken": 5, "unreachable": 3}
-_OUT_OF_QUOTA = re.compile(r"insufficient[_ ](quota|funds|balance|credits)|current quota|billing")
-_NO_SUCH_MODEL = re.compile(
-    r"model_not_found|(unknown|invalid) model|model.{0,80}(not found|not exist)|deploymentnotfound"
-)
-_TOO_LONG = re.compile(r"context[_ ](length|size|window)|too (long|large)|maximum context")
+_FIRST_PAUSE = 0.5
+_LONGEST_PAUSE = 30.0
+_LONGEST_ASKED_WAIT = 600
+_FEW_TRIES = 4
+_MANY_TRIES = 16
+"""The pauses between so many tries add up to five minutes."""
+_MOST_SILENCES = 3
+_LONGER_CONTEXT = "give the model a longer context (for Ollama, OLLAMA_CONTEXT_LENGTH=16384), and retry"
 
 
 class TooLongError(PassageError):
@@ -39,41 +34,15 @@ class TooLongError(PassageError):
     question: Question | None = None
 
 
-class NoAnswerError(PassageError):
-    """The server, not the model, failed."""
-
-
-@dataclass(frozen=True)
-class Question:
-    task: str
-    instructions: str
-    material: str
-    shape: dict[str, Any]
-
-    @property
-    def text(self) -> str:
-        return self.instructions + json.dumps(self.shape, separators=(",", ":")) + self.material
-
-
-def tokens_in(text: str) -> int:
-    """A rough count: four characters of a Latin script, or one of another, make a token."""
-    other = len(re.findall(r"[^\x00-\u024f\u2000-\u206f]", text))
-    return (len(text) - other) // 4 + other
-
-
-@lru_cache(maxsize=4)
-def _sdk(url: str, key: str) -> openai.OpenAI:
-    return openai.OpenAI(base_url=url, api_key=key or "none", max_retries=0)
-
-
 class Client:
-    def __init__(self, options: EngineOptions, ledger: Ledger, key: str | None = None) -> None:
-        self._options, self._ledger = options, ledger
-        self._url = keys.address(options.base_url)
-        self._key = keys.key_for(self._url) if key is None else key
-        self._server = server_for(self._url, options.model)
-        if not self._key.isascii() or not self._key.isprintable():
-            raise ServerError("The API key holds characters that no key has; paste it again.")
+    """`patient` is for reading documents. Otherwise a person is waiting, so it skips the queue and gives up soon."""
+
+    def __init__(
+        self, options: EngineOptions, ledger: Ledger, key: str | None = None, *, patient: bool = False
+    ) -> None:
+        self._options, self._ledger, self._patient = options, ledger, patient
+        self._endpoint = Endpoint(options.base_url, key)
+        self._server = server_for(self._endpoint.url, options.model)
 
     @property
     def dialect(self) -> Dialect:
@@ -84,11 +53,14 @@ class Client:
 
     def ask(self, question: Question, read: Callable[[str], T]) -> T:
         """`read` raises `PassageError` for a bad reply, which is then not cached."""
-        known = self.cached(question)
+        content = known = self.cached(question)
         try:
             if known == _SPLIT:
-                raise TooLongError("The passage is too long for the model; give it a longer context, and retry.")
-            content = self._complete(question) if known is None else known
+                raise TooLongError(f"The passage is too long; {_LONGER_CONTEXT}.")
+            if content is None:
+                content = _Call(
+                    question, self._options, self._ledger, self._endpoint, self._server, self._patient
+                ).run()
         except TooLongError as error:
             error.question = question
             raise
@@ -102,104 +74,146 @@ class Client:
         self._ledger.remember(self._cache_key(question), _SPLIT)
 
     def _cache_key(self, question: Question) -> str:
-        return digest("q", self._url, self._options.model, question.text, length=40)
+        return digest("q", self._endpoint.url, self._options.model, question.text, length=40)
 
-    def _complete(self, question: Question) -> str:
-        failures = drops = 0
+
+class _Call:
+    """The tries at one question. Each method that meets a failure prepares the next try, or raises."""
+
+    def __init__(
+        self,
+        question: Question,
+        options: EngineOptions,
+        ledger: Ledger,
+        endpoint: Endpoint,
+        server: Server,
+        patient: bool,
+    ) -> None:
+        self._question, self._options, self._ledger = question, options, ledger
+        self._endpoint, self._server, self._patient = endpoint, server, patient
+        self._pace = server.pace if patient else Pace()
+        self._own_dialect: Dialect | None = None
+        self._dialect = server.dialect
+        self._failures: Counter[object] = Counter()
+        self._answers_seen = self._pace.answers
+
+    def run(self) -> str:
         while True:
-            with self._server.turn(self._options.concurrency, self._ledger.check):
-                dialect = self._server.dialect
+            with self._pace.turn(self._options.concurrency, self._ledger.check) as turn:
+                self._dialect = self._own_dialect or self._server.dialect
+                parameters = self._dialect.parameters(self._question)
                 try:
-                    return self._content(question, self._send(question, dialect))
-                except openai.APITimeoutError as error:
-                    wait = f"{self._options.timeout:g} seconds"
-                    raise NoAnswerError(
-                        f"The server did not answer within {wait}; retry, or raise the timeout."
-                    ) from error
-                except openai.APIConnectionError as error:
-                    drops += 1
-                    if drops >= _TRIES["unreachable"]:
-                        raise ServerError(
-                            f"{self._url} cannot be reached; check the address and the server, then retry."
-                        ) from error
-                    self._server.back_off(_FIRST_PAUSE * 2 ** (drops - 1))
-                except openai.APIStatusError as error:
-                    failures += self._handle(error, dialect, failures)
+                    reply = self._endpoint.complete(
+                        self._options.model, self._question, parameters, self._options.timeout
+                    )
+                except TimeoutError:
+                    self._timed_out(turn)
+                except UnreachableError:
+                    self._wait(Failure.AWAY, self._endpoint.unreachable_error())
+                else:
+                    if isinstance(reply, Complaint):
+                        self._complained(reply, turn)
+                    elif content := self._answered(reply, turn):
+                        return content
 
-    def _send(self, question: Question, dialect: Dialect) -> str:
-        return (
-            _sdk(self._url, self._key)
-            .chat.completions.with_raw_response.create(
-                model=self._options.model,
-                messages=[
-                    {"role": "system", "content": question.instructions},
-                    {"role": "user", "content": question.material},
-                ],
-                timeout=self._options.timeout,
-                **dialect.parameters(question.task, question.shape),
+    def _answered(self, reply: Completion, turn: Turn) -> str | None:
+        self._pace.answered(turn, self._options.timeout)
+        self._server.answered_tasks.add(self._question.task)
+        self._server.dialect = self._own_dialect or self._server.dialect
+        self._ledger.spend(reply.usage)
+        if reply.prompt_was_cut:
+            raise TooLongError(
+                f"The server read only {reply.usage.prompt_tokens:,} tokens of the prompt; {_LONGER_CONTEXT}."
             )
-            .http_response.text
-        )
-
-    def _content(self, question: Question, body: str) -> str:
-        try:
-            reply = json.loads(body)
-            choice = reply["choices"][0]
-            content, refusal = choice["message"].get("content") or "", choice["message"].get("refusal")
-            if isinstance(content, list):
-                content = "".join(part.get("text", "") for part in content)
-            content, used = storable(content), reply.get("usage") or {}
-            sent = int(used.get("prompt_tokens") or tokens_in(question.text))
-            received = int(used.get("completion_tokens") or tokens_in(content))
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            what = "a web page" if body.lstrip().startswith("<") else f"'{self._excerpt(body)}'"
-            raise NoAnswerError(
-                f"The server sent {what}, not a chat completion; check that its address ends in /v1."
-            ) from error
-        self._ledger.spend(Usage(1, sent, received))
-        if choice.get("finish_reason") == "length":
-            raise TooLongError("The reply was cut off at the length limit; give the model a longer context, and retry.")
-        if refusal or choice.get("finish_reason") == "content_filter":
-            raise PassageError(f"The model refused ({self._excerpt(str(refusal or 'content filter'))}); use another.")
-        if not content.strip():
+        if reply.finish_reason == "length":
+            roomier = self._dialect.with_room_to_think(self._question) if reply.thought else None
+            self._change(roomier, TooLongError(f"The reply was cut off at the length limit; {_LONGER_CONTEXT}."))
+            return None
+        if reply.refusal or reply.finish_reason == "content_filter":
+            raise PassageError(f"The model refused ({reply.refusal or 'content filter'}); use another.")
+        if not reply.content.strip():
             raise PassageError("The model's reply was empty; retry, or use another model.")
-        return content.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else content
+        return reply.content
 
-    def _handle(self, error: openai.APIStatusError, dialect: Dialect, failures: int) -> int:
-        """Prepare the next try, or raise. Gives 1 if this counts as a failure."""
-        status, body = error.status_code, error.response.text
-        complaint = body.lower()
-        said = self._excerpt(str(error.body.get("message") or body) if isinstance(error.body, dict) else body)
-        if status in (401, 403):
-            cause = "refused the key" if self._key else "wants a key"
-            raise ServerError(
-                f"{self._url} {cause} ({status}); set OPENAI_API_KEY or enter it in Settings, then retry."
-            )
-        if status == 402 or (_OUT_OF_QUOTA.search(complaint) and "rate_limit" not in complaint):
+    def _timed_out(self, turn: Turn) -> None:
+        """A server with few slots queues the other calls, and their wait counts against the timeout."""
+        message = f"The server did not answer within {self._options.timeout:g} seconds; retry, or raise the timeout."
+        self._failures[TimeoutError] += 1
+        if turn.crowd > 1:
+            self._pace.slow_down(turn)
+        else:
+            self._pace.silences += 1
+            if self._pace.silences >= _MOST_SILENCES:
+                self._pace.silences = 0
+                raise ServerError(message)
+        if turn.crowd == 1 or self._failures[TimeoutError] > _FEW_TRIES:
+            raise PassageError(message)
+
+    def _complained(self, complaint: Complaint, turn: Turn) -> None:
+        dialect, url = self._dialect, self._endpoint.url
+        said = f"{complaint.status}: {self._endpoint.excerpt(complaint.message or complaint.code)}"
+        refused = PassageError(f"The server refused the request ({said}); check the model, and retry.")
+        match failure := complaint.failure:
+            case Failure.FORBIDDEN if self._pace.has_answered_lately:
+                raise refused
+            case Failure.BAD_KEY | Failure.FORBIDDEN:
+                raise self._endpoint.key_error(complaint)
+            case Failure.NO_QUOTA:
+                raise ServerError("The account is out of quota; add credit with the provider, then retry.")
+            case Failure.NO_MODEL:
+                model = self._options.model
+                raise ServerError(f"{url} has no model '{model}'; check the name and the address, then retry.")
+            case Failure.MODERATED:
+                raise PassageError(
+                    f"The provider's moderation refused this passage ({said}); use another model for it."
+                )
+            case Failure.BAD_OUTPUT:
+                self._failures[failure] += 1
+                if self._failures[failure] >= _FEW_TRIES:
+                    raise PassageError("The model kept writing JSON of another shape; retry, or use another model.")
+                if self._failures[failure] == _FEW_TRIES - 1:  # Perhaps it thinks until its budget is gone.
+                    self._own_dialect = dialect.with_room_to_think(self._question) or self._own_dialect
+            case Failure.TOO_LARGE:
+                self._too_large(complaint, said)
+            case Failure.REFUSED_TEMPERATURE:
+                self._change(dialect.without_temperature(), refused)
+            case Failure.REFUSED_BUDGET:
+                renamed = dialect.with_renamed_budget() if "max_completion_tokens" in complaint.words else None
+                self._change(renamed or dialect.without_budget(), refused)
+            case Failure.REFUSED_FORMAT:
+                self._change(dialect.with_plainer_format(), refused)
+            case Failure.UNEXPLAINED if self._question.task not in self._server.answered_tasks or self._own_dialect:
+                self._change(dialect.with_plainer_format(), refused)
+            case Failure.BUSY | Failure.AWAY | Failure.BROKEN:
+                if failure is Failure.BUSY:
+                    self._pace.slow_down(turn)
+                self._wait(failure, PassageError(f"The server kept answering {said}; retry later."), complaint.wait)
+            case _:
+                raise refused
+
+    def _too_large(self, complaint: Complaint, said: str) -> None:
+        """Shrink the budget first, as it may be all that does not fit, and only then the text."""
+        smaller = self._dialect.with_smaller_budget(self._question, complaint.excess)
+        if not smaller and complaint.status == 402:
             raise ServerError("The account is out of quota; add credit with the provider, then retry.")
-        if status in (404, 405) or _NO_SUCH_MODEL.search(complaint):
-            raise ServerError(
-                f"{self._url} has no model '{self._options.model}'; check the name and the address, then retry."
-            )
-        if status not in (408, 429):
-            # A complaint about length may mention the schema, which is no reason to give that up.
-            too_long = status == 413 or _TOO_LONG.search(complaint)
-            plainer = dialect.with_plainer_length(complaint) if too_long else dialect.plainer(complaint)
-            if plainer and (status in (400, 422) or "response_format" in complaint):
-                self._server.learn(dialect, plainer)
-                return 0
-            if too_long:
-                raise TooLongError("The passage does not fit the model's context; give it a longer one, and retry.")
-            if status < 500:
-                raise NoAnswerError(f"The server refused the request ({status}: {said}); check the model, and retry.")
-        if failures + 1 >= _TRIES["busy" if status == 429 else "broken"]:
-            raise NoAnswerError(f"The server kept answering {status} ({said}); retry later, or lower the concurrency.")
-        asked = error.response.headers.get("retry-after", "")
-        pause = float(asked) if re.fullmatch(r"\d+(\.\d+)?", asked) else _FIRST_PAUSE * 2**failures
-        self._server.back_off(min(pause, _LONGEST_PAUSE))
-        return 1
+        if not smaller and complaint.names_budget and not complaint.excess:
+            smaller = self._dialect.without_budget()
+        remedy = "use a plan or a model with a higher limit" if complaint.status in (413, 429) else _LONGER_CONTEXT
+        self._change(smaller, TooLongError(f"The passage is too large for the server ({said}); {remedy}."))
 
-    def _excerpt(self, text: str) -> str:
-        """A server's words, which may repeat the key, fit to be stored and shown."""
-        safe = text.replace(self._key, "[key]") if self._key else text
-        return " ".join(storable(safe).split())[:160]
+    def _change(self, dialect: Dialect | None, otherwise: Exception) -> None:
+        if dialect is None:
+            raise otherwise
+        self._own_dialect = dialect
+
+    def _wait(self, failure: Failure, giving_up: Exception, asked: float | None = None) -> None:
+        """Hold back all calls for a while. A server that has never answered is more likely wrong than away."""
+        if failure is Failure.BUSY and self._pace.answers > self._answers_seen:
+            self._failures[failure], self._answers_seen = 0, self._pace.answers  # Others got through, so this will.
+        if asked and asked > (_LONGEST_ASKED_WAIT if self._patient else _LONGEST_PAUSE):
+            raise ServerError(f"The provider's rate limit is used up; retry in {max(1, round(asked / 60))} min.")
+        will_pass = failure is Failure.BUSY or (failure is Failure.AWAY and self._pace.has_answered_lately)
+        self._failures[failure] += 1
+        if self._failures[failure] >= (_MANY_TRIES if will_pass and self._patient else _FEW_TRIES):
+            raise giving_up
+        self._pace.back_off(max(asked or 0, min(_FIRST_PAUSE * 2 ** (self._failures[failure] - 1), _LONGEST_PAUSE)))

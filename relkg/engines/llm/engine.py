@@ -8,114 +8,92 @@ from functools import partial
 from typing import TypeVar
 
 from relkg.domain.config import EngineOptions
-from relkg.domain.records import Assertion, Concept, Extraction, Finding, Provenance, Reflection
+from relkg.domain.names import name_key
+from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Reflection
+from relkg.domain.schema import ACTION
 from relkg.domain.text import Passage
-from relkg.engines.llm import prompts, replies
+from relkg.engines.llm import prompts
 from relkg.engines.llm.catalogue import Catalogue
-from relkg.engines.llm.client import Client, Question, TooLongError, tokens_in
+from relkg.engines.llm.client import Client, TooLongError
+from relkg.engines.llm.dialect import Question, tokens_in
+from relkg.engines.llm.numbering import NumberedText
+from relkg.engines.llm.replies import ReplyReader, ends_of
+from relkg.engines.llm.shapes import ExtractionReply, ReflexionReply, json_schema
 from relkg.engines.protocol import Brief, Ledger, Usage
 
 T = TypeVar("T")
 
 _MOST_SPLITS = 3
 _CONTEXT = 300
-_WRITTEN_PER_READ = 1.0
+_WRITTEN_PER_READ = 0.8
 """For estimates: the tokens of a reply for each token of its passage."""
 
 
 class LlmEngine:
     def __init__(self, brief: Brief, options: EngineOptions, ledger: Ledger) -> None:
-        self._brief, self._document, self._options = brief, brief.document, options
-        self._client = Client(options, ledger)
+        self._schema, self._document, self._options = brief.schema, brief.document, options
+        self._client = Client(options, ledger, patient=True)
         self._catalogue = Catalogue(brief)
-        rule = prompts.fill("glossary_only" if brief.glossary_only else "declare", brief.schema)
-        self._extracting = prompts.fill("extract", brief.schema, catalogue_rule=rule)
-        self._following_up = f"{self._extracting}\n\n{prompts.fill('follow_up', brief.schema)}"
-        self._reflecting = prompts.fill("reflect", brief.schema)
-        self.provenance = Provenance("llm", options.model, prompts.version(self._following_up, self._reflecting))
+        self._extracting = prompts.instructions("extract", brief)
+        self._reflecting = prompts.instructions("reflect", brief)
+        self.provenance = Provenance("llm", options.model, prompts.version(self._extracting, self._reflecting))
         self.concurrency = options.concurrency
 
     def extract(self, passage: Passage) -> Extraction:
         return _joined(self._in_pieces(passage, self._extract))
 
     def reflect(self, passage: Passage, kept: Sequence[Assertion]) -> Reflection:
-        if self._brief.glossary_only and len(self._catalogue.occurring_in(self._text(passage))) < 2:
-            return Reflection()
         pieces = self._in_pieces(passage, partial(self._reflect, kept))
-        findings = [finding for found, _ in pieces for finding in found]
-        missed = [hint for _, hints in pieces for hint in hints]
-        if not missed:
-            return Reflection(findings)
-        return Reflection(findings, missed, _joined(self._in_pieces(passage, partial(self._follow_up, kept, missed))))
+        findings = [finding for piece in pieces for finding in piece.findings]
+        return Reflection(findings, added=_joined([piece.added for piece in pieces]))
 
     def estimate(self, passage: Passage) -> Usage:
-        """What the passage is likely to cost if nothing is missed, given that the cache cannot finish it."""
-        question = self._extraction_question(passage, self._given(passage))
-        usage, read = Usage(), tokens_in(self._text(passage))
+        """What the passage is likely to cost, given that the cache cannot finish it."""
+        text = NumberedText(self._document, passage)
+        question = self._extraction_question(text)
+        usage, read = Usage(), tokens_in(text.text)
         if self._client.cached(question) is None:
             usage += Usage(1, tokens_in(question.text), round(read * _WRITTEN_PER_READ))
         if self._options.reflexion:
-            usage += Usage(1, tokens_in(self._reflection_question(passage, {}, {}).text) + read // 3, read // 8)
+            usage += Usage(1, tokens_in(self._reflection_question(passage, text, {}, {}).text) + read // 3, read // 8)
         return usage
 
-    def _given(self, passage: Passage, also: Sequence[Concept] = ()) -> dict[str, Concept]:
-        occurring = {concept.name: concept for concept in (*self._catalogue.occurring_in(self._text(passage)), *also)}
-        return prompts.numbered("c", list(occurring.values()))
-
-    def _has_nothing_to_relate(self, given: dict[str, Concept]) -> bool:
-        return self._brief.glossary_only and len(given) < 2
+    def _has_nothing_to_relate(self, text: NumberedText) -> bool:
+        return self._catalogue.is_closed and len(self._catalogue.occurring_in(text.text)) < 2
 
     def _extract(self, passage: Passage) -> Extraction:
-        given = self._given(passage)
-        if self._has_nothing_to_relate(given):
+        text = NumberedText(self._document, passage)
+        if self._has_nothing_to_relate(text):
             return Extraction()
-        return self._ask_for_relations(self._extraction_question(passage, given), given)
+        return self._client.ask(self._extraction_question(text), ReplyReader(text, self._catalogue).extraction)
 
-    def _follow_up(self, kept: Sequence[Assertion], missed: list[str], passage: Passage) -> Extraction:
-        facts = _within(passage, kept)
-        given = self._given(passage, _ends(facts))
-        known = prompts.fact_lines(prompts.numbered("f", facts), given)
-        question = self._extraction_question(passage, given, facts=known, missed="\n".join(missed))
-        return self._ask_for_relations(replace(question, instructions=self._following_up), given)
+    def _reflect(self, kept: Sequence[Assertion], passage: Passage) -> Reflection:
+        text = NumberedText(self._document, passage)
+        if self._has_nothing_to_relate(text):
+            return Reflection()
+        facts = prompts.with_ids("f", (fact for fact in kept if passage.start < (fact.end or 0) <= passage.end))
+        # A duty's action is a clause, which the tests of a concept do not fit.
+        ends = {name_key(end.name): end for fact in facts.values() for end in ends_of(fact) if end.type != ACTION}
+        concepts = prompts.with_ids("c", ends.values())
+        read = partial(ReplyReader(text, self._catalogue).reflection, concepts=concepts, facts=facts)
+        return self._client.ask(self._reflection_question(passage, text, concepts, facts), read)
 
-    def _ask_for_relations(self, question: Question, given: dict[str, Concept]) -> Extraction:
-        may_declare = not self._brief.glossary_only
-        return self._client.ask(question, partial(replies.read_extraction, given=given, may_declare=may_declare))
-
-    def _reflect(self, kept: Sequence[Assertion], passage: Passage) -> tuple[list[Finding], list[str]]:
-        mine = _within(passage, kept)
-        concepts, facts = prompts.numbered("c", _ends(mine)), prompts.numbered("f", mine)
-        question = self._reflection_question(passage, concepts, facts)
-        return self._client.ask(question, partial(replies.read_reflection, concepts=concepts, facts=facts))
-
-    def _extraction_question(self, passage: Passage, given: dict[str, Concept], **more: str) -> Question:
-        material = prompts.sections(
-            catalogue=prompts.concept_lines(given) or "(empty)",
-            **more,
-            heading=self._document.heading_at(passage.start) or "",
-            text=self._text(passage),
-        )
-        shape = replies.extraction_shape(self._brief.schema, may_declare=not self._brief.glossary_only)
-        return Question("extraction", self._extracting, material, shape)
+    def _extraction_question(self, text: NumberedText) -> Question:
+        material = prompts.sections(terms=self._catalogue.lines(text.text), heading=text.heading, text=text.text)
+        return Question("extraction", self._extracting, material, json_schema(ExtractionReply, self._schema))
 
     def _reflection_question(
-        self, passage: Passage, concepts: dict[str, Concept], facts: dict[str, Assertion]
+        self, passage: Passage, text: NumberedText, concepts: dict[str, Concept], facts: dict[str, Assertion]
     ) -> Question:
         earlier = self._document.sentences[max(0, passage.first - 2) : passage.first]
         material = prompts.sections(
-            concepts=prompts.concept_lines(concepts) or "(none)",
-            facts=prompts.fact_lines(facts, concepts) or "(none)",
-            heading=self._document.heading_at(passage.start) or "",
+            terms=self._catalogue.lines(text.text),
+            facts=prompts.fact_lines(facts, concepts, text) or "(none)",
+            heading=text.heading,
             before=" ".join(self._document.text[s.start : s.end] for s in earlier)[-_CONTEXT:],
-            text=self._text(passage),
+            text=text.text,
         )
-        return Question("reflexion", self._reflecting, material, replies.reflection_shape())
-
-    def _text(self, passage: Passage) -> str:
-        """The passage. If it begins inside a list or a table, the lead-in or the header comes first."""
-        text, lead_in = self._document.text, self._document.lead_in_of(passage)
-        body = text[passage.start : passage.end]
-        return f"{text[lead_in.start : lead_in.end]} …\n{body}" if lead_in else body
+        return Question("reflexion", self._reflecting, material, json_schema(ReflexionReply, self._schema))
 
     def _in_pieces(self, passage: Passage, ask: Callable[[Passage], T], splits: int = _MOST_SPLITS) -> list[T]:
         """Ask about the passage or, where that is too long, about its halves."""
@@ -132,15 +110,6 @@ class LlmEngine:
         if question:
             self._client.remember_split(question)
         return answers
-
-
-def _within(passage: Passage, facts: Sequence[Assertion]) -> list[Assertion]:
-    return [fact for fact in facts if passage.start < (fact.end or 0) <= passage.end]
-
-
-def _ends(facts: Sequence[Assertion]) -> list[Concept]:
-    ends = (end for f in facts for end in (Concept(f.subject, f.subject_type), Concept(f.object, f.object_type)))
-    return list({end.name: end for end in ends}.values())
 
 
 def _joined(pieces: list[Extraction]) -> Extraction:

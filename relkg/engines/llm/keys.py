@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ipaddress
 import json
 import os
 import tempfile
@@ -28,6 +29,15 @@ def address(base_url: str) -> str:
     if "@" in parts.netloc or parts.query:
         raise RelkgError("The server's address may hold no password or query; give the key separately.")
     return url
+
+
+def is_loopback(url: str) -> bool:
+    """Whether the address is of this machine."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback or ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        return host.rstrip(".") == "localhost"
 
 
 def from_environment(url: str) -> str:

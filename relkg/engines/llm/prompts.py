@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from string import Template
+from typing import TypeVar
 
 from relkg.domain.names import digest, name_key
 from relkg.domain.records import Assertion, Concept
 from relkg.domain.schema import Schema
+from relkg.engines.llm.numbering import NumberedText
+from relkg.engines.llm.replies import qualifiers_of
+from relkg.engines.llm.shapes import FLAGS
+from relkg.engines.protocol import Brief
 from relkg.settings import BUNDLE
+
+T = TypeVar("T")
 
 
 @cache
@@ -27,6 +34,17 @@ def fill(name: str, schema: Schema, **more: str) -> str:
     )
 
 
+def instructions(name: str, brief: Brief) -> str:
+    """The rules for extraction or reflexion, which are the same for every passage."""
+    return fill(
+        name,
+        brief.schema,
+        types=fill("types", brief.schema),
+        duties=f"\n{_template('duties')}\n" if brief.schema.has_duties else "",
+        catalogue_rule=_template("glossary_only") if brief.glossary_only else "Prefer a name in TERMS.",
+    )
+
+
 def version(*prompts: str) -> str:
     return digest("v", *prompts)[2:]
 
@@ -36,21 +54,18 @@ def sections(**named: str) -> str:
     return "\n\n".join(f"{name.upper()}:\n{content}" for name, content in named.items() if content)
 
 
-def concept_lines(catalogue: Mapping[str, Concept]) -> str:
-    return "\n".join(f"{id} {' '.join(concept.name.split())} ({concept.type})" for id, concept in catalogue.items())
+def fact_lines(facts: Mapping[str, Assertion], concepts: Mapping[str, Concept], text: NumberedText) -> str:
+    """Each fact with its sentence's number. A concept has its id and type where it first appears."""
+    unseen = {name_key(concept.name): f" ({id} {concept.type})" for id, concept in concepts.items()}
+    lines = []
+    for id, fact in facts.items():
+        subject, target = (name + unseen.pop(name_key(name), "") for name in (fact.subject, fact.object))
+        flags = [flag for flag in FLAGS if getattr(fact, f"is_{flag}")]
+        details = [f"{name}={words}" for name, words in qualifiers_of(fact).items()]
+        parts = "|".join((subject, fact.relation_type, target, *flags, *details))
+        lines.append(" ".join(f"{id} [{text.number_at(fact.end or 0)}] {parts}".split()))
+    return "\n".join(lines)
 
 
-def fact_lines(facts: Mapping[str, Assertion], catalogue: Mapping[str, Concept]) -> str:
-    """The quotes are in the text already, so a fact has only its wording."""
-    ids = {name_key(concept.name): id for id, concept in catalogue.items()}
-
-    def line(id: str, fact: Assertion) -> str:
-        subject, target = (f"{ids[name_key(name)]} {name}" for name in (fact.subject, fact.object))
-        denied = "NOT " if fact.is_negated else ""
-        return " ".join(f'{id} {subject} {denied}{fact.relation_type} {target} "{fact.predicate_raw}"'.split())
-
-    return "\n".join(line(id, fact) for id, fact in facts.items())
-
-
-def numbered(prefix: str, items: Sequence) -> dict:
+def with_ids(prefix: str, items: Iterable[T]) -> dict[str, T]:
     return {f"{prefix}{number}": item for number, item in enumerate(items, 1)}

@@ -1,91 +1,96 @@
-"""What all calls of this process to one model share: a limit, a back-off, and what the server has refused."""
+"""What all calls of this process to one model share: their pace, and what the server has refused."""
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field
 
-_MOST_TOKENS = {"max_tokens": 8000, "max_completion_tokens": 24000}  # The second also counts reasoning.
+from relkg.engines.llm.dialect import Dialect
 
-
-@dataclass(frozen=True)
-class Dialect:
-    """The parameters that a server takes. Each refusal makes it one step plainer."""
-
-    temperature: bool = True
-    length: str | None = "max_tokens"
-    format: str | None = "json_schema"
-
-    def parameters(self, task: str, shape: dict[str, Any]) -> dict[str, Any]:
-        chosen: dict[str, Any] = {"temperature": 0} if self.temperature else {}
-        if self.length:
-            chosen[self.length] = _MOST_TOKENS[self.length]
-        if self.format:
-            strict = {"json_schema": {"name": task, "strict": True, "schema": shape}}
-            chosen["response_format"] = {"type": self.format, **(strict if self.format == "json_schema" else {})}
-        return chosen
-
-    def plainer(self, complaint: str) -> Dialect | None:
-        """The dialect without what the complaint names, or None if it names nothing that we can drop."""
-        if self.temperature and "temperature" in complaint:
-            return replace(self, temperature=False)
-        if plainer := self.with_plainer_length(complaint):
-            return plainer
-        if self.format and any(name in complaint for name in ("response_format", "schema", "json", "grammar")):
-            return replace(self, format="json_object" if self.format == "json_schema" else None)
-        return None
-
-    def with_plainer_length(self, complaint: str) -> Dialect | None:
-        if not self.length or not any(name in complaint for name in (*_MOST_TOKENS, "in the completion")):
-            return None
-        renamed = self.length == "max_tokens" and "max_completion_tokens" in complaint
-        return replace(self, length="max_completion_tokens" if renamed else None)
+_LATELY = 1800
+"""For so many seconds after an answer, a server that fails is expected back."""
 
 
-class Server:
+@dataclass(eq=False)
+class Turn:
+    """One call in flight."""
+
+    began: float = field(default_factory=time.monotonic)
+    crowd: int = 1
+    """The most calls that were in flight during it, itself included."""
+
+
+class Pace:
+    """How many calls may be in flight, and when the next may start."""
+
     def __init__(self) -> None:
-        self.dialect = Dialect()
-        self._turns = threading.Condition()
-        self._running = 0
+        self.answers = 0
+        self.silences = 0
+        """The calls that timed out with no other in flight, since the last answer."""
+        self._changed = threading.Condition()
+        self._turns: list[Turn] = []
+        self._lowered_to = math.inf
         self._quiet_until = 0.0
+        self._answered_at = -math.inf
+
+    @property
+    def has_answered_lately(self) -> bool:
+        return time.monotonic() - self._answered_at < _LATELY
 
     @contextmanager
-    def turn(self, limit: int, check: Callable[[], None]) -> Iterator[None]:
+    def turn(self, limit: int, check: Callable[[], None]) -> Iterator[Turn]:
         """Wait for a free place and for any back-off to end. `check` raises if the call is no longer wanted."""
         check()
-        while not self._enter(limit):
+        while not (turn := self._enter(limit)):
             check()
         try:
             check()
-            yield
+            yield turn
         finally:
-            with self._turns:
-                self._running -= 1
-                self._turns.notify()
+            with self._changed:
+                self._turns.remove(turn)
+                self._changed.notify_all()
 
-    def _enter(self, limit: int) -> bool:
+    def _enter(self, limit: int) -> Turn | None:
         def free() -> bool:
-            return self._running < limit and time.monotonic() >= self._quiet_until
+            return len(self._turns) < min(limit, self._lowered_to) and time.monotonic() >= self._quiet_until
 
-        with self._turns:
+        with self._changed:
             quiet = self._quiet_until - time.monotonic()
-            entered = self._turns.wait_for(free, min(quiet, 1) if quiet > 0 else 1)
-            self._running += entered
-            return entered
+            if not self._changed.wait_for(free, min(quiet, 1) if quiet > 0 else 1):
+                return None
+            self._turns.append(Turn())
+            for turn in self._turns:
+                turn.crowd = max(turn.crowd, len(self._turns))
+            return self._turns[-1]
+
+    def answered(self, turn: Turn, timeout: float) -> None:
+        """An answer that came well within the timeout makes room for one more call."""
+        with self._changed:
+            self.answers, self.silences, self._answered_at = self.answers + 1, 0, time.monotonic()
+            if self._answered_at - turn.began < timeout / 4 and turn.crowd >= self._lowered_to:
+                self._lowered_to += 1
+
+    def slow_down(self, turn: Turn) -> None:
+        """Allow half as many calls as crowded this one. Those that failed together halve it once."""
+        with self._changed:
+            self._lowered_to = min(self._lowered_to, max(1, turn.crowd // 2))
 
     def back_off(self, seconds: float) -> None:
-        with self._turns:
+        with self._changed:
             self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
 
-    def learn(self, refused: Dialect, plainer: Dialect) -> None:
-        """Several calls may meet the same refusal at once, and only the first changes the dialect."""
-        with self._turns:
-            if self.dialect == refused:
-                self.dialect = plainer
+
+@dataclass
+class Server:
+    pace: Pace = field(default_factory=Pace)
+    dialect: Dialect = field(default_factory=Dialect)
+    """It changes only when a plainer request has been answered, so one odd passage cannot spoil it."""
+    answered_tasks: set[str] = field(default_factory=set)
 
 
 _servers: dict[tuple[str, str], Server] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from relkg.domain.config import EngineOptions
 from relkg.domain.names import storable
@@ -12,32 +12,56 @@ from relkg.domain.records import DEFAULT_CONCEPT_TYPE
 from relkg.domain.schema import Schema
 from relkg.domain.statements import Interpretation, Known, Move, Query
 from relkg.engines.llm import prompts
-from relkg.engines.llm.client import Client, Question
-from relkg.engines.llm.replies import MAYBE_TEXT, NUMBER, TEXT, YES_NO, array, final_json, one_of, record
+from relkg.engines.llm.client import Client
+from relkg.engines.llm.dialect import Question
+from relkg.engines.llm.final_json import final_json
+from relkg.engines.llm.shapes import ConceptTypeName, RelationName, Shape, json_schema
 from relkg.engines.protocol import Ledger
 
 _MOST = 12
 
 
-class _Item(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
-
+class _Name(Shape):
     subject: str = Field(min_length=1)
-    relation_type: str = ""
+    confidence: float = Field(ge=0, le=1)
+
+
+class _Triple(Shape):
+    subject: str = Field(min_length=1)
+    relation_type: RelationName = ""
     object: str = ""
     confidence: float = Field(ge=0, le=1)
-    subject_type: str = DEFAULT_CONCEPT_TYPE
-    object_type: str = DEFAULT_CONCEPT_TYPE
+
+
+class _Item(_Triple):
+    subject_type: ConceptTypeName = DEFAULT_CONCEPT_TYPE
+    object_type: ConceptTypeName = DEFAULT_CONCEPT_TYPE
     context_hint: str | None = None
     is_negated: bool = False
     alongside: bool = False
 
 
-class _Query(BaseModel):
-    kind: Literal["relations", "about", "path"]
+class _TellReply(Shape):
+    reasoning: str
+    remove: list[_Triple] = Field(max_length=_MOST)
+    add: list[_Item] = Field(max_length=_MOST)
+
+
+class _DeleteReply(Shape):
+    reasoning: str
+    remove: list[_Triple] = Field(max_length=_MOST)
+    concepts: list[_Name] = Field(max_length=_MOST)
+
+
+class _Query(Shape):
+    kind: Literal["relations", "about", "path", "none"]
     subject: str | None = None
     relation_type: str | None = None
     object: str | None = None
+
+
+class _QuestionReply(Shape):
+    queries: list[_Query] = Field(max_length=1)
 
 
 class LlmInterpreter:
@@ -45,14 +69,8 @@ class LlmInterpreter:
         self._schema, self._known, self._client = schema, known, Client(options, Ledger())
 
     def interpret(self, statement: str, *, delete: bool) -> Interpretation:
-        triple = {"subject": TEXT, "relation_type": one_of(self._schema.relations), "object": TEXT}
-        kinds = dict.fromkeys(("subject_type", "object_type"), one_of(self._schema.concepts))
-        added = record(
-            **triple, **kinds, context_hint=MAYBE_TEXT, is_negated=YES_NO, alongside=YES_NO, confidence=NUMBER
-        )
-        second = {"concepts": record(subject=TEXT, confidence=NUMBER)} if delete else {"add": added}
-        lists = {"remove": record(**triple, confidence=NUMBER), **second}
-        shape = record(reasoning=TEXT, **{name: array(items, _MOST) for name, items in lists.items()})
+        shape = json_schema(_DeleteReply if delete else _TellReply, self._schema)
+        lists = ["remove", "concepts" if delete else "add"]
         exclusive = ", ".join(name for name, kind in self._schema.relations.items() if kind.exclusive)
         task = "delete" if delete else "tell"
         facts = "\n".join(
@@ -60,7 +78,7 @@ class LlmInterpreter:
         )
         material = prompts.sections(facts=facts or "(none)", statement=statement)
         question = Question(task, prompts.fill(task, self._schema, exclusive_types=exclusive), material, shape)
-        reply = self._client.ask(question, lambda content: final_json(content, list(lists), texts=["reasoning"]))
+        reply = self._client.ask(question, lambda content: final_json(content, lists, texts=["reasoning"]))
         found = Interpretation([], [storable(reply["reasoning"])[:600]] if reply.get("reasoning") else [])
         actions = {"remove": "reject" if delete else "end", "concepts": "remove_concept", "add": "add"}
         for name in lists:
@@ -73,9 +91,7 @@ class LlmInterpreter:
         return found
 
     def read_question(self, text: str) -> Query | None:
-        kinds = one_of(("relations", "about", "path", "none"))
-        query = record(kind=kinds, subject=MAYBE_TEXT, relation_type=MAYBE_TEXT, object=MAYBE_TEXT)
-        instructions, shape = prompts.fill("question", self._schema), record(queries=array(query, 1))
+        instructions, shape = prompts.fill("question", self._schema), json_schema(_QuestionReply, self._schema)
         question = Question("question", instructions, prompts.sections(question=text), shape)
         try:
             found = _Query.model_validate(
@@ -89,7 +105,7 @@ class LlmInterpreter:
             return Query(found.subject or None, (str(found.relation_type),), found.object or None) if usable else None
         if found.kind == "path":
             return Query(ends[0], (), ends[1], "path") if len(ends) == 2 else None
-        return Query(ends[0], kind="about") if ends else None
+        return Query(ends[0], kind="about") if ends and found.kind == "about" else None
 
 
 def _move(action: Any, item: object) -> Move | None:

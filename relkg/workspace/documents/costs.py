@@ -101,8 +101,6 @@ class Estimate:
     def in_words(self, config: Config, options: EngineOptions) -> str:
         passages = plural(self.passages, "passage")
         sentence = f"{passages} to read with {options.model}: about {in_words(self.usage, config)}."
-        if options.reflexion and self.usage.calls:
-            sentence += " A passage in which reflexion finds an omission takes one call more."
         if options.token_cap and self.usage.tokens > options.token_cap:
             sentence += f" It will pause at the cap of {options.token_cap:,} tokens."
         return sentence
