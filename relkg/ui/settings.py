@@ -11,6 +11,7 @@ from relkg.domain.config import Config
 from relkg.domain.text import plural
 from relkg.domain.thresholds import Thresholds
 from relkg.engines.llm import keys
+from relkg.engines.llm.presets import PRESETS, preset_of
 from relkg.exchange.glossary import read_glossary
 from relkg.ui import shell
 from relkg.ui.text import notice
@@ -18,6 +19,7 @@ from relkg.workspace import configuring
 from relkg.workspace.session import Store
 
 _ENGINES = {"embedded": "Embedded: English, no key", "llm": "LLM: any language, any OpenAI-compatible server"}
+_OTHER_SERVER = "Another server"
 _PROPOSALS = {
     "remove_fact": "Striking an assertion",
     "correct_fact": "Correcting an assertion",
@@ -59,14 +61,17 @@ def engine(store: Store, config: Config) -> None:
     prices: dict[str, Any] = {}
     key = ""
     if kind == "llm":
-        left, middle, right = st.columns(3)
-        chosen["base_url"] = left.text_input(
-            "Server", now["base_url"], placeholder=keys.OPENAI, disabled="base_url" in fixed
+        first, second, third, fourth = st.columns([2, 3, 3, 3])
+        offered = _preset(first, now, "base_url" in fixed)
+        chosen["base_url"] = second.text_input(
+            "Server", offered["base_url"], placeholder=keys.OPENAI, disabled="base_url" in fixed
         )
-        chosen["model"] = middle.text_input("Model", now["model"], disabled="model" in fixed).strip()
-        key = _key_field(right, chosen["base_url"])
+        key = _key_field(third, chosen["base_url"])
+        chosen["model"] = _model_field(fourth, chosen["base_url"], key, offered["model"], "model" in fixed)
+        if preset := preset_of(chosen["base_url"]):
+            st.caption(f"{preset}: {PRESETS[preset].advice}")
         columns = st.columns(6)
-        chosen["concurrency"] = columns[0].number_input("Calls at once", 1, 256, now["concurrency"])
+        chosen["concurrency"] = columns[0].number_input("Calls at once", 1, 256, offered["concurrency"])
         chosen["timeout"] = columns[1].number_input("Timeout, seconds", 1, 86400, max(1, round(now["timeout"])))
         chosen["token_cap"] = columns[2].number_input("Token cap (0: none)", 0, None, now["token_cap"], 100_000)
         prices["input_price"] = columns[3].number_input("Price of 1M tokens in", 0.0, None, float(config.input_price))
@@ -93,6 +98,28 @@ def engine(store: Store, config: Config) -> None:
             st.session_state["keys-saved"] = st.session_state.get("keys-saved", 0) + 1  # Empties the field.
         own = {name: value for name, value in chosen.items() if name not in fixed}
         _save(store, options=own, auto_accept=automatic, **prices)
+
+
+def _preset(column: Any, now: dict[str, Any], is_fixed: bool) -> dict[str, Any]:
+    """The values that the fields start with: the saved ones, or those of another provider."""
+    names, saved = [*PRESETS, _OTHER_SERVER], preset_of(now["base_url"]) or _OTHER_SERVER
+    name = column.selectbox("Provider", names, names.index(saved), disabled=is_fixed)
+    if name in (saved, _OTHER_SERVER):
+        return now
+    return now | {"base_url": PRESETS[name].address, "concurrency": PRESETS[name].concurrency}
+
+
+def _model_field(column: Any, url: str, key: str, model: str, is_fixed: bool) -> str:
+    """A field to type in, which becomes a list once the server has been asked for its models."""
+    field, listed = column.container(), st.session_state.setdefault("listed-models", {})
+    if not is_fixed and column.button("List the server's models", type="tertiary"):
+        with column, shell.explained(), st.spinner("Asking the server…"):
+            listed[url] = configuring.list_models(url, key or None)
+    if is_fixed or url not in listed:
+        return str(field.text_input("Model", model, disabled=is_fixed)).strip()
+    names = list(dict.fromkeys(filter(None, [model, *listed[url]])))
+    start = 0 if model or len(names) == 1 else None
+    return str(field.selectbox("Model", names, start, accept_new_options=True) or "").strip()
 
 
 def _key_field(column: Any, url: str) -> str:

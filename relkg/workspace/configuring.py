@@ -82,3 +82,10 @@ def test_connection(options: EngineOptions, key: str | None = None) -> str:
     from relkg.engines.llm import connection
 
     return connection.test_connection(options, key)
+
+
+def list_models(base_url: str, key: str | None = None) -> list[str]:
+    """The names of the models that a server offers."""
+    from relkg.engines.llm import connection
+
+    return connection.list_models(base_url, key)

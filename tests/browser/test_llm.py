@@ -25,8 +25,10 @@ def test_from_settings_to_an_accepted_proposal(serve, visit, store, tmp_path):
         expect(page.get_by_text("Nothing leaves this machine")).to_be_visible()
         page.get_by_text("LLM: any language").click()
         expect(page.get_by_text(f"Sent to {model.url}, on this machine")).to_be_visible()
-        fill(page, "Model", "scripted")
         fill(page, "API key", KEY)
+        page.get_by_role("button", name="List the server's models").click()
+        page.get_by_role("combobox", name="Model").click()
+        page.get_by_role("option", name="scripted").click()
         fill(page, "Price of 1M tokens in", "1000")
         page.get_by_role("button", name="Test connection").click()
         expect(page.get_by_text("scripted answers, with a strict schema.")).to_be_visible()
@@ -64,3 +66,16 @@ def test_from_settings_to_an_accepted_proposal(serve, visit, store, tmp_path):
     expect(page.get_by_text("Because of wrong_direction.")).to_be_visible()
     press(page, "a")
     assert set(graph(store)) == {"Alpha REQUIRES Zeta", "Orion USES Vega"}
+
+
+def test_a_preset_fills_in_the_address(serve, visit, store):
+    page = visit(serve())
+    page.goto("/settings")
+    page.get_by_text("LLM: any language").click()
+    page.get_by_role("combobox", name="Provider").click()
+    page.get_by_role("option", name="Ollama").click()
+    expect(page.get_by_text("Sent to http://localhost:11434/v1, on this machine")).to_be_visible()
+    fill(page, "Model", "small")
+    page.get_by_role("button", name="Save", exact=True).click()  # Saving sends nothing.
+    wait_for(lambda: store.config().options.model == "small")
+    assert (store.config().options.base_url, store.config().options.concurrency) == ("http://localhost:11434/v1", 1)

@@ -48,7 +48,7 @@ class Request:
     @property
     def concepts(self):
         """The ids of the concepts that were sent, by name."""
-        return dict(re.findall(r"(?:] |\|)([^|]*) \((c\d+) \w+\)", self.section("FACTS")))
+        return dict(re.findall(r"(?:] |\|)([^|\n]*) \((c\d+) \w+\)", self.section("FACTS")))
 
     @property
     def facts(self):

@@ -5,7 +5,7 @@ from dataclasses import fields
 import pytest
 
 from relkg.domain.records import Qualifiers
-from relkg.workspace import pipeline
+from relkg.workspace.documents import pipeline
 from tests.llm.scripted import extracting, relation
 from tests.llm.steps import options, read, stored
 

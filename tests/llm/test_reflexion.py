@@ -6,7 +6,8 @@ import pytest
 
 from relkg.domain.proposals import CONCEPT_TESTS
 from relkg.errors import RelkgError, StaleDecisionError
-from relkg.workspace import configuring, proposals, review
+from relkg.workspace import configuring
+from relkg.workspace.review import decisions, proposals
 from tests.llm.scripted import faithful, finding, relation
 from tests.llm.steps import BOTH, TEXT, again, chapters, log, queue, read, tasks
 from tests.support import ANA, BEN, derived_rows, graph, load, maturities, rebuilt_rows, record

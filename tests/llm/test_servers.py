@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from relkg.engines.llm.server import Pace
-from relkg.workspace import configuring, extraction, library, pipeline
+from relkg.workspace import configuring
+from relkg.workspace.documents import extraction, library, pipeline
 from tests.llm.scripted import error, faithful
 from tests.llm.steps import TEXT, again, chapters, options, read, tasks
 from tests.support import document, graph, job_of

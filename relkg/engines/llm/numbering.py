@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from rapidfuzz import fuzz
-
 from relkg.domain.names import fold
 from relkg.domain.text import DocumentText, Passage
 
 _LOOK_BACK = 3
 """How many sentences before its own a pronoun's antecedent, or a list's subject, is looked for."""
-_SAME_WORD = 80
+_ARTICLES = {"a", "an", "the"}
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
@@ -22,13 +20,20 @@ def mentions(text: str, phrase: str) -> bool:
     words = set(_WORD.findall(text))
 
     def has(word: str) -> bool:
-        if word in words:
+        if word in words or word in _ARTICLES:
             return True
-        if word.isdigit():
+        if not word.isalpha():
             return bool(re.search(rf"(?<!\d){word}(?!\d)", text))
-        return word in text or fuzz.partial_ratio(word, text) >= _SAME_WORD
+        is_in_compound = word in text and (len(word) > 3 or not word.isascii())
+        return is_in_compound or any(_share_a_stem(word, other) for other in words)
 
     return all(map(has, _WORD.findall(fold(phrase))))
+
+
+def _share_a_stem(one: str, other: str) -> bool:
+    shorter, longer = sorted((len(one), len(other)))
+    stem = max(3, shorter - 2, longer - 4)
+    return shorter >= stem and one[:stem] == other[:stem]
 
 
 class NumberedText:
