@@ -110,8 +110,9 @@ def _health(store: Store, _: Request) -> Any:
     return {"status": "ok"}
 
 
-def _description(_store: Store, _: Request) -> Any:
-    return json.loads((files("relkg") / "openapi.json").read_text(encoding="utf-8"))
+def _description(_store: Store, request: Request) -> Any:
+    description = json.loads((files("relkg") / "openapi.json").read_text(encoding="utf-8"))
+    return description | {"servers": [{"url": request.url.path.removesuffix("/openapi.json")}]}
 
 
 _ROUTES: dict[str, tuple[Callable[[Store, Request], Any], tuple[str, ...]]] = {
@@ -125,13 +126,15 @@ _ROUTES: dict[str, tuple[Callable[[Store, Request], Any], tuple[str, ...]]] = {
 }
 
 
-def routes(store: Store) -> list[BaseRoute]:
+def routes(store: Store, base_path: str = "") -> list[BaseRoute]:
+    prefix = base_path + PREFIX
+
     def endpoint(handler: Callable[[Store, Request], Any], allowed: tuple[str, ...]) -> Callable[[Request], Response]:
         def respond(request: Request) -> Response:
             try:
                 # A misspelt filter that was ignored would give a wrong answer.
                 if unknown := set(request.query_params) - set(allowed):
-                    raise RelkgError(f"There is no parameter '{min(unknown)}'; see {PREFIX}/openapi.json.")
+                    raise RelkgError(f"There is no parameter '{min(unknown)}'; see {prefix}/openapi.json.")
                 return JSONResponse(handler(store, request))
             except HTTPException as error:
                 return JSONResponse({"error": error.detail}, error.status_code)
@@ -143,7 +146,7 @@ def routes(store: Store) -> list[BaseRoute]:
         return respond
 
     def missing(_: Request) -> Response:
-        return JSONResponse({"error": f"There is no such route; see {PREFIX}/openapi.json."}, 404)
+        return JSONResponse({"error": f"There is no such route; see {prefix}/openapi.json."}, 404)
 
     known = [Route(path, endpoint(*route)) for path, route in _ROUTES.items()]
-    return [Mount(PREFIX, routes=[*known, Route("/{rest:path}", missing)])]
+    return [Mount(prefix, routes=[*known, Route("/{rest:path}", missing)])]

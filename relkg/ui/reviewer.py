@@ -36,11 +36,9 @@ def remember() -> None:
 
 
 def menu() -> None:
-    with st.popover("Reviewer", icon=":material/person:", type="tertiary"):
-        if signin.is_needed():
-            st.text(known())
-            st.button("Sign out", on_click=signin.sign_out)
-        else:
+    """Where there is no sign-in, the name can be changed."""
+    if not signin.is_needed():
+        with st.popover("Reviewer", icon=":material/person:", type="tertiary"):
             form("It goes on your decisions from now on.")
 
 

@@ -25,18 +25,25 @@ from relkg.ui import shell, signin
 _USUAL_PORTS = range(8501, 8521)
 
 
-def run(host: str, port: int | None, *, open_browser: bool) -> None:
-    access.require_sign_in(host, has_oidc=signin.has_oidc())
-    guard = Middleware(access.Guard, signs_in=signin.is_needed(), protected=api.PREFIX, public=[f"{api.PREFIX}/health"])
+def run(host: str, port: int | None, public_url: str | None, *, open_browser: bool) -> None:
+    public = access.PublicUrl.parse(public_url) if public_url else None
+    base = _base_path(public)
+    for reached_at in (host, public.host) if public else (host,):
+        access.require_sign_in(reached_at, has_oidc=bool(signin.providers()))
+    if public:
+        signin.require_callback(public.origin + base)
+    guard = Middleware(access.Guard, signs_in=signin.is_needed(), rest_prefix=base + api.PREFIX, public_url=public)
     store = shell.open_store(default_database())
     database = store.database
     port = _free_port(host, port)
     shown = "127.0.0.1" if host in ("0.0.0.0", "::") else host
-    url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
+    local = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
+    url = (public.origin if public else local) + (base and f"{base}/")
 
     @asynccontextmanager
     async def announce(_app: object) -> AsyncIterator[None]:
-        print(f"relkg is at {url}, with its data in {database.label}. Stop it with Ctrl+C.", file=sys.stderr)
+        where = f"{url} (listening on {local})" if public else url
+        print(f"relkg is at {where}, with its data in {database.label}. Stop it with Ctrl+C.", file=sys.stderr)
         if open_browser and _has_screen():
             threading.Thread(target=_open_when_ready, args=(shown, port, url), daemon=True).start()
         yield
@@ -45,10 +52,19 @@ def run(host: str, port: int | None, *, open_browser: bool) -> None:
     config |= {"server.address": host, "server.port": port, "server.headless": True}
     config |= {"logger.hideWelcomeMessage": True, "logger.level": "warning"}
     config["server.allowedHosts"] = ["*"]  # The guard checks the Host header, and on every route.
+    config |= {"server.baseUrlPath": base.strip("/"), "server.corsAllowedOrigins": [public.origin] if public else []}
     # Streamlit asks for a restart when its options change, though its server has not started yet.
     logging.getLogger("streamlit.config").addFilter(lambda record: "[server] config" not in record.getMessage())
     with suppress(KeyboardInterrupt):
-        st.App(shell.navigate, routes=api.routes(store), middleware=[guard], lifespan=announce).run(config=config)
+        st.App(shell.navigate, routes=api.routes(store, base), middleware=[guard], lifespan=announce).run(config=config)
+
+
+def _base_path(public: access.PublicUrl | None) -> str:
+    """What every address begins with: the public URL's path, or else Streamlit's own setting."""
+    configured = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    if public and public.path and configured not in ("", public.path):
+        raise RelkgError(f"The public URL ends in {public.path}, but server.baseUrlPath is {configured}; unset that.")
+    return public.path if public and public.path else configured
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

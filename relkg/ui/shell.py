@@ -53,14 +53,31 @@ def _page(name: str) -> StreamlitPage:
 
 def navigate() -> None:
     st.set_page_config(page_title="relkg", page_icon="🕸️", layout="wide")
+    st.html(f"<style>{asset('marks.css')}{asset('pages.css')}</style>")
     _run.navigating = True
     try:
         # Made even for a visitor who is turned away, or Streamlit would fall back on running pages/ directly.
         chosen = st.navigation([_page(name) for name in _PAGES], position="top")
         if signin.admitted():
+            signin.account()
+            _note_arrival(chosen.url_path)
             chosen.run()
     finally:
         _run.navigating = False
+
+
+def _note_arrival(path: str) -> None:
+    address = (path, st.query_params.to_dict())
+    if st.session_state.get("address") != address:
+        st.session_state["address"], st.session_state["unread-parameters"] = address, st.query_params.to_dict()
+
+
+def linked(name: str) -> str | None:
+    """A parameter of the link that led here, given once.
+
+    It stays in the address. Taking it out would add a step to the browser's history, and so trap its Back button.
+    """
+    return st.session_state.get("unread-parameters", {}).pop(name, None)
 
 
 @contextmanager
@@ -70,9 +87,8 @@ def page() -> Iterator[Store]:
         # Under `streamlit run`, a deep link to a fresh server runs the page without app.py.
         navigate()
         st.stop()
-    st.html(f"<style>{asset('marks.css')}{asset('pages.css')}</style>")
     try:
-        store = open_store(default_database())
+        store = signin.guarded(open_store(default_database()))
     except RelkgError as error:
         notice(str(error), "error")
         st.stop()

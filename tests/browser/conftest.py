@@ -2,13 +2,12 @@
 
 import os
 import shutil
-import socket
 import subprocess
-import urllib.request
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from tests.browser.servers import free_port, is_listening
 from tests.support import RELKG, wait_for
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -27,18 +26,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-def _answers(url):
-    with suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health", timeout=5):
-        return True
-
-
 @contextmanager
-def _server(command, **options):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+def _server(command, port=None, **options):
+    port = port or free_port()
     process, url = subprocess.Popen([*command, str(port)], **options), f"http://127.0.0.1:{port}"
     try:
-        wait_for(lambda: process.poll() is not None or _answers(url))
+        wait_for(lambda: process.poll() is not None or is_listening(port))
         assert process.poll() is None, "the server did not start"
         yield url
     finally:
@@ -60,13 +53,14 @@ def visit(browser):
     """Opens a laptop-sized window of its own. No page may raise an error, or ask for anything outside."""
     contexts, faults = [], []
 
-    def open_window(url, reviewer="Ana"):
-        context = browser.new_context(base_url=url, viewport={"width": 1366, "height": 768})
+    def open_window(url, reviewer="Ana", provider=None):
+        context = browser.new_context(base_url=url, viewport={"width": 1366, "height": 768}, ignore_https_errors=True)
         contexts.append(context)
         if reviewer:
             context.add_cookies([{"name": "relkg_reviewer", "value": reviewer, "url": url}])
         context.route(
-            lambda asked: not asked.startswith(url), lambda route: (faults.append(route.request.url), route.abort())
+            lambda asked: not asked.startswith((url, provider or url)),
+            lambda route: (faults.append(route.request.url), route.abort()),
         )
         page = context.new_page()
         page.set_default_timeout(int(os.environ.get("RELKG_TEST_WAIT", 45)) * 1000)

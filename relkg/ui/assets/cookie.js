@@ -1,4 +1,4 @@
 export default function ({ data }) {
   const secure = location.protocol === "https:" ? "; secure" : "";
-  document.cookie = `${data.name}=${data.value}; max-age=${data.seconds}; path=/; samesite=strict${secure}`;
+  document.cookie = `${data.name}=${data.value}; max-age=${data.seconds}; path=${data.path}; samesite=strict${secure}`;
 }

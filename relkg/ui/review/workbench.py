@@ -10,7 +10,7 @@ import streamlit as st
 from relkg.domain.maturity import QUEUES
 from relkg.domain.schema import Schema
 from relkg.store.views import Filter
-from relkg.ui import reviewer
+from relkg.ui import reviewer, shell
 from relkg.ui.review import cards, desk, table
 from relkg.workspace.documents import library
 from relkg.workspace.graph import concepts, relations
@@ -34,13 +34,13 @@ def show(store: Store) -> None:
     mine, schema = desk.desk_for(store, reviewer.name(), "triage"), store.config().types
     where, as_table = _filters(store, schema)
     state, counts = mine.state(), queues.counts(store, where)
-    if (asked := st.query_params.pop("queue", None)) in LABELS:
+    if (asked := shell.linked("queue")) in LABELS:
         mine.queue = asked
     if mine.queue is None or (where != mine.filter and not counts[mine.queue]):
         mine.queue = next((name for name in LABELS if counts[name]), mine.queue or "candidates")
     mine.filter, queue = where, mine.queue
     deck = [] if as_table else _deck(mine, queue, where, schema)
-    if (linked := st.query_params.pop("relation", None)) and (relation := relations.get(store, linked)):
+    if (linked := shell.linked("relation")) and (relation := relations.get(store, linked)):
         deck.insert(0, cards.of_relation(relation, schema))
     others = any(count for name, count in counts.items() if name != queue)
     empty = "Nothing here matches the filters." if where != Filter() else "This queue is done."
@@ -82,7 +82,7 @@ def _filters(store: Store, schema: Schema) -> tuple[Filter, bool]:
         names = [each.name for each in concepts.search(store, limit=_CHOICES)]
         st.session_state["filter-choices"] = library.choices(store), names
     for name in ("document", "concept"):
-        if asked := st.query_params.pop(name, None):
+        if asked := shell.linked(name):
             st.session_state["filter-choices"][name == "concept"].append(asked)
             st.session_state[f"filter-{name}"] = asked
     documents, names = st.session_state["filter-choices"]
