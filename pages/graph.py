@@ -15,5 +15,5 @@ with shell.page() as store:
     left, right = st.columns([7, 3])
     with left:
         canvas.show(here, drawing, schema)
-    with right, st.container(gap="xsmall"):
+    with right, st.container(gap="xsmall", key="graph-panel"):
         panel.show(here, drawing, schema)

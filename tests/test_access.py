@@ -63,7 +63,8 @@ def test_an_unsafe_or_broken_set_up_does_not_start(monkeypatch, auth, allowed, p
     monkeypatch.setattr("streamlit.secrets", Secrets({"auth": auth} if auth else {}))
     monkeypatch.setattr("relkg.ui.shell.open_store", mock.Mock(side_effect=RelkgError("It started.")))
     monkeypatch.setenv("RELKG_ALLOWED_USERS", allowed)
-    ended = run("serve", "--public-url", public_url)
+    monkeypatch.setenv("RELKG_PUBLIC_URL", public_url)
+    ended = run()
     assert ended.code == 1 and remedy in ended.err and len(ended.err.splitlines()) == 1
 
 

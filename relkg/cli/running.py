@@ -18,13 +18,13 @@ from relkg.errors import RelkgError
 @relkg.command()
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next free one.")
 @click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--public-url", envvar="RELKG_PUBLIC_URL", help="The address that people type, behind a proxy.")
+@click.option("--public-url", help="The address that people type, behind a proxy. Default: RELKG_PUBLIC_URL.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(port: int | None, host: str, public_url: str | None, no_browser: bool) -> None:
     """Start the app and its worker."""
     from relkg.ui.server import run
 
-    run(host, port, public_url, open_browser=not no_browser)
+    run(host, port, public_url or os.environ.get("RELKG_PUBLIC_URL"), open_browser=not no_browser)
 
 
 @relkg.command()

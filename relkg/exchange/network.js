@@ -49,7 +49,6 @@ function nodeLook(node, { ink, paper }) {
   return {
     id: node.id,
     label: linesOf(node.name).join("\n"),
-    title: `${node.name} (${node.type})${node.hidden ? `. ${plural(node.hidden, "more relation")}: double-click to expand` : ""}`,
     borderWidth: node.marked ? 3 : 1,
     color: { border, background: tint(border, paper, node.marked ? 0.45 : 0.2), highlight: lit, hover: lit },
     font: { color: ink, size: 13, face: FACE },
@@ -70,11 +69,10 @@ function bendsOf(list) {
 }
 
 function edgeLook(edge, bend) {
-  const [word, colour] = MATURITIES.get(edge.maturity);
+  const [, colour] = MATURITIES.get(edge.maturity);
   const width = 1.2 + Math.min(4, Math.log2(Math.max(1, edge.sources)) * 1.2);
   return {
     id: edge.id, from: edge.from, to: edge.to, width,
-    title: `${edge.reading}: ${word}, ${plural(edge.sources, "source")}`,
     dashes: edge.maturity !== "VALIDATED" && [6, 5],
     arrows: { to: { enabled: edge.directed, scaleFactor: 0.6 } },
     color: { color: colour, highlight: colour, hover: colour },
@@ -96,7 +94,7 @@ async function sync(set, items) {
   }
 }
 
-function drawLegend() {
+function drawLegend(scene) {
   const entry = (kind, word, colour, stroke) =>
     el("span", {}, el("i", { className: kind, style: `--colour: ${colour}; --stroke: ${stroke}` }), word);
   const present = new Set(scene.edges.map((edge) => edge.maturity));
@@ -144,6 +142,8 @@ async function render(next) {
   }
   const added = next.nodes.filter((node) => !places.has(node.id));
   document.getElementById("busy").hidden = added.length < 100;
+  drawLegend(next); // First, as its lines decide how much room the drawing has.
+  network.setSize();
   await place(next);
   scene = next;
   const bends = bendsOf(next.edges);
@@ -154,7 +154,7 @@ async function render(next) {
   network.setSelection({ nodes: chosen(nodes), edges: chosen(edges) }, { highlightEdges: false });
   network.setOptions({ interaction: { hideEdgesOnDrag: edges.length > 500, hideEdgesOnZoom: edges.length > 500 } });
   if (!fresh && !added.every((node) => inSight(node.id))) fit({ duration: 500 });
-  drawLegend();
+  drawTooltip();
   document.getElementById("busy").hidden = true;
   document.body.dataset.drawn = nodes.length;
 }
@@ -174,13 +174,16 @@ async function show(next) {
   }
 }
 
+// What lies at a point of the canvas: "concept", "relation" or "nothing", and its id.
+function itemAt(point) {
+  const node = network.getNodeAt(point);
+  const edge = wordingAt(network.DOMtoCanvas(point)) ?? network.getEdgeAt(point);
+  return [node ? "concept" : edge ? "relation" : "nothing", node ?? edge ?? null];
+}
+
 // Calls back with "concept", "relation", "expand" or "nothing", and the id.
 function onPick(picked) {
-  network.on("click", ({ pointer }) => {
-    const node = network.getNodeAt(pointer.DOM);
-    const edge = wordingAt(pointer.canvas) ?? network.getEdgeAt(pointer.DOM);
-    picked(node ? "concept" : edge ? "relation" : "nothing", node ?? edge ?? null);
-  });
+  network.on("click", ({ pointer }) => picked(...itemAt(pointer.DOM)));
   network.on("doubleClick", ({ pointer }) => {
     const node = network.getNodeAt(pointer.DOM);
     if (node) picked("expand", node);
@@ -202,10 +205,6 @@ network.on("afterDrawing", (pen) => {
   }
 });
 network.on("dragEnd", (event) => event.nodes.forEach((id) => places.set(id, network.getPosition(id))));
-network.on("hoverNode", () => (container.style.cursor = "pointer"));
-network.on("hoverEdge", () => (container.style.cursor = "pointer"));
-network.on("blurNode", () => (container.style.cursor = ""));
-network.on("blurEdge", () => (container.style.cursor = ""));
 document.getElementById("fit").onclick = () => fit({ duration: 300 });
 document.getElementById("in").onclick = () => network.moveTo({ scale: network.getScale() * 1.3 });
 document.getElementById("out").onclick = () => network.moveTo({ scale: network.getScale() / 1.3 });

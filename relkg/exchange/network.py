@@ -64,7 +64,7 @@ def page(*, standalone: bool = False) -> str:
     network.set_options(json.dumps(_OPTIONS))
     network.templateEnv = Environment(loader=DictLoader({network.path: _text("network.html")}))
     host = "network-export.js" if standalone else "network-frame.js"
-    scripts = ("network-layout.js", "network-labels.js", "network.js", host)
+    scripts = ("network-layout.js", "network-labels.js", "network.js", "network-tooltip.js", host)
     network.templateEnv.globals.update(
         library=(files("pyvis") / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text(encoding="utf-8"),
         scripts="\n".join(map(_text, scripts)),

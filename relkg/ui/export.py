@@ -51,11 +51,13 @@ def choose_selection(store: Store) -> Selection:
     with st.expander("Filters"):
         left, middle, right = st.columns(3)
         return Selection(
-            types=left.multiselect("Relation types", list(schema.relations), placeholder="Any"),
+            types=left.multiselect("Relation types", list(schema.relations), placeholder="Any", select_all=False),
             concept=left.text_input("Concept", placeholder="A name, at either end").strip(),
-            concept_types=middle.multiselect("Concept types, at both ends", list(schema.concepts), placeholder="Any"),
+            concept_types=middle.multiselect(
+                "Concept types, at both ends", list(schema.concepts), placeholder="Any", select_all=False
+            ),
             documents=middle.multiselect(
-                "Documents", library.choices(store), placeholder="Any", accept_new_options=True
+                "Documents", library.choices(store), placeholder="Any", accept_new_options=True, select_all=False
             ),
             min_sources=right.number_input("Least independent sources", 0, 10**9),
             all=what == _ALL,

@@ -10,7 +10,7 @@ import streamlit as st
 
 from relkg.domain.text import plural
 from relkg.exchange.csv import write_rows
-from relkg.ui import reviewer, shell
+from relkg.ui import reviewer, shell, signin
 from relkg.workspace.review import decisions, history
 from relkg.workspace.review.history import Line
 from relkg.workspace.session import Store
@@ -60,7 +60,7 @@ def actions(store: Store, everything: list[Line], shown: list[Line], chosen: Lin
         size = sum(line.batch == chosen.batch for line in everything) if chosen else 1
         undo = st.button(f"Undo its batch of {size}" if size > 1 else "Undo the selected", disabled=not chosen)
         label = f"Download {plural(len(shown), 'line')}"
-        st.download_button(label, as_csv, "history.csv", "text/csv", on_click="ignore")
+        st.download_button(label, signin.guarded(as_csv), "history.csv", "text/csv", on_click="ignore")
         if len(shown) > _MOST:
             st.caption(f"The table has the newest {_MOST:,}.")
     if chosen:

@@ -92,14 +92,17 @@ class _WhileSignedIn:
             st.rerun()  # The whole app, which asks for a new sign-in.
         raise RelkgError("Your sign-in has ended; reload the page and sign in again.")
 
+    def __call__(self) -> Any:
+        return self.__getattr__("__call__")()
 
-def guarded(store: _Guarded) -> _Guarded:
-    """The store, usable only for as long as the visitor's present sign-in lasts.
+
+def guarded(target: _Guarded) -> _Guarded:
+    """The store, or a download's function, usable only for as long as the visitor's present sign-in lasts.
 
     Callbacks, fragments, dialogs, component events and downloads all run without `admitted`, but none of them can
     read or decide without the store that its page was given.
     """
-    return cast(_Guarded, _WhileSignedIn(store, _current())) if is_needed() else store
+    return cast(_Guarded, _WhileSignedIn(target, _current())) if is_needed() else target
 
 
 def admitted() -> bool:

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from relkg.settings import BUNDLE
 from tests.browser.servers import Provider, free_port, nginx, status
-from tests.browser.steps import claim, go, press
+from tests.browser.steps import claim, download, go, press
 from tests.support import RELKG, load, maturities, only, record
 
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless", "true", "--server.port"]
@@ -101,7 +101,8 @@ def test_signing_out_stops_every_tab(serve, visit, store):
     expect(claim(card)).to_have_text("Zeta requires Alpha")
     assert maturities(store) == before
     press(card, "a")
-    assert maturities(store)["Zeta REQUIRES Alpha"] == "VALIDATED"
+    go(card, "History")
+    assert b"Ben" in download(card)
 
 
 def test_a_named_oidc_provider_behind_nginx(serve, visit, store, tmp_path):

@@ -2,7 +2,8 @@ from itertools import pairwise
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import canvas, claim, drawn_edges, press
+from relkg.workspace.review import history
+from tests.browser.steps import canvas, claim, drawn_edges, go, press, saved
 from tests.support import graph, load, maturities, record, run
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -52,8 +53,12 @@ def test_deciding_on_an_edge_moves_nothing(store, page):
     click(frame, "edge", waiting.id)
     expect(claim(page)).to_have_text("Zeta requires Alpha")
     expect(page.locator("#triage")).to_contain_text(waiting.evidence[0].evidence)
+    expect(frame.get_by_role("tooltip")).to_have_text("Zeta requires Alpha: Candidate, 1 source")
     press(page, "a")
 
+    expect(frame.get_by_role("tooltip")).to_have_text("Zeta requires Alpha: Validated, 1 source")
+    claim(page).hover()
+    expect(frame.get_by_role("tooltip")).to_be_hidden()
     frame.wait_for_function("id => !network.body.data.edges.get(id).dashes", arg=waiting.id)
     assert maturities(store)["Zeta REQUIRES Alpha"] == "VALIDATED"
     assert layout(frame) == before
@@ -79,6 +84,81 @@ def test_neighbourhood_expansion_path_and_filter(store, page):
     page.goto("/graph?concept=Rust&to=Hydra")
     expect(page.get_by_text("A shortest path has 3 steps")).to_be_visible()
     shows(canvas(page), "Rust", "Orion", "Lyra", "Hydra")
+
+
+def test_the_address_holds_the_view_and_back_retraces_it(store, page):
+    load(store, *(record("a", one, "USES", other) for one, other in pairwise(["Orion", "Lyra", "Hydra", "Vega"])))
+    load(store, record("b", "Orion", "CAUSES", "Rust"))
+    views = [
+        ("Orion", "Lyra", "Rust"),
+        ("Orion", "Lyra"),
+        ("Orion", "Lyra", "Hydra"),
+        ("Orion", "Lyra", "Hydra", "Vega"),
+    ]
+    page.goto("/ask")
+    page.get_by_role("textbox").first.fill("Does Orion use Lyra?")
+    page.keyboard.press("Enter")
+    page.get_by_text("Details").click()
+    page.get_by_role("link", name="Review it").click()
+    expect(claim(page)).to_have_text("Orion uses Lyra")
+    page.go_back()
+    expect(page.get_by_role("heading", name="Tell")).to_be_visible()
+
+    go(page, "Graph")
+    frame = canvas(page)
+    choose(page, "Find a concept", "Orion")
+    shows(frame, *views[0])
+    page.get_by_role("button", name="Filters").click()
+    page.get_by_role("combobox", name="Relation type").press_sequentially("USES")
+    page.keyboard.press("Enter")
+    shows(frame, *views[1])
+    page.mouse.click(5, 700)  # Closes the filters.
+    choose(page, "Depth", "Depth 2")
+    shows(frame, *views[2])
+    click(frame, "node", graph(store)["Hydra USES Vega"].subject_id, times=2)
+    shows(frame, *views[3])
+    expanded = page.url
+    page.get_by_text("Unreviewed, dashed").click()
+    shows(frame, "Orion")
+
+    receiver = page.context.new_page()
+    for link, view in ((expanded, views[3]), (page.url, ["Orion"])):
+        receiver.goto(link)
+        shows(canvas(receiver), *view)
+    for view in [*reversed(views), (*views[3], "Rust")]:
+        page.go_back()
+        shows(frame, *view)
+    expect(page.get_by_role("combobox", name="Find a concept")).to_have_value("")
+    page.go_back()
+    expect(page.get_by_role("heading", name="Tell")).to_be_visible()
+
+
+def test_a_double_click_in_the_panel_is_one_click(store, page):
+    load(store, record("a"), record("b", is_negated=True))
+    (relation,) = graph(store).values()
+    page.goto("/graph")
+    canvas(page)
+    page.locator(".relations button").dblclick()
+    accept = page.locator("#triage button.primary")
+    accept.hover()
+    for count in (1, 1, 2):  # The system counts only a quick second click as part of a double one.
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+    saved(page)
+    assert [line.action for line in history.lines(store, relation.id)] == ["accept"]
+    press(page, "u")
+    assert maturities(store) == {"Zeta REQUIRES Alpha": "CONFLICTING"}
+
+
+def test_a_full_legend_shows_every_entry(store, visit, tmp_path):
+    kinds = ("Product", "Component", "Standard", "Organisation", "Role", "Process", "Data", "Risk")
+    load(store, *(record(source, f"Zeta {kind}", subject_type=kind) for kind in kinds for source in "ab"))
+    assert run("export", "-o", tmp_path / "graph.html").code == 0
+    page = visit(tmp_path.as_uri(), reviewer=None)
+    page.set_viewport_size({"width": 800, "height": 600})
+    page.goto((tmp_path / "graph.html").as_uri())
+    for word in (*kinds, "Validated", "Thicker"):
+        expect(page.locator("#legend").get_by_text(word)).to_be_in_viewport(ratio=1)
 
 
 def test_the_exported_page_stands_alone(store, visit, tmp_path):

@@ -32,10 +32,16 @@ function openFrame(parentElement, page) {
     if (frame.isConnected) return link.send();
     clearInterval(watch);
     window.removeEventListener("message", listen);
+    window.removeEventListener("pointerover", pointerLeft);
+    hearRepeatsAgain();
     frame.remove();
     frames.delete(parentElement);
   }, 1000);
   window.addEventListener("message", listen);
+  // The frame is not always told that the pointer has left it.
+  const pointerLeft = ({ target }) => target !== parentElement.host && frame.contentWindow?.postMessage("pointer left", "*");
+  window.addEventListener("pointerover", pointerLeft);
+  const hearRepeatsAgain = ignoreRepeatedClicks(".st-key-graph-panel");
   parentElement.append(frame);
   return link;
 }

@@ -9,7 +9,7 @@ import streamlit as st
 
 from relkg.domain.schema import FALLBACK
 from relkg.domain.text import DocumentText, Passage, gist, plural
-from relkg.ui import reviewer, shell
+from relkg.ui import reviewer, shell, signin
 from relkg.ui.documents import adding
 from relkg.ui.text import heading, marked, markup, muted, notice
 from relkg.workspace.documents import costs, inspection, library, missed
@@ -105,7 +105,8 @@ def _passage(store: Store, document: Document, text: DocumentText, kept: list[Fi
     first = min(max(int(asked), 1), len(text.passages)) if asked.isdecimal() else 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number = st.number_input(f"Passage, of {len(text.passages):,}", 1, len(text.passages), first, width=190)
-        st.download_button("Download the text", lambda: text.text, "text.txt", "text/plain", on_click="ignore")
+        whole = signin.guarded(lambda: text.text)
+        st.download_button("Download the text", whole, "text.txt", "text/plain", on_click="ignore")
     passage = text.passages[number - 1]
     page = text.page_at(passage.start)
     muted(" · ".join(filter(None, (f"Page {page}" if page else None, text.heading_at(passage.start)))))

@@ -26,7 +26,9 @@ def show(visit: Visit, drawing: Drawing, schema: Schema) -> None:
         "edges": [network.edge(relation, schema) for relation in drawing.relations],
         "selected": visit.relation or visit.concept,
     }
-    canvas = st.components.v2.component("relkg_graph", css=asset("graph.css"), js=asset("graph.js"))
+    canvas = st.components.v2.component(
+        "relkg_graph", css=asset("graph.css"), js=asset("graph-clicks.js") + asset("graph.js")
+    )
     canvas(
         key=_KEY,
         data={"scene": scene, "page": None if visit.framed else network.page()},

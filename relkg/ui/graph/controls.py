@@ -1,106 +1,102 @@
-"""The row of controls, and the view that they ask for."""
+"""The row of controls. They show what the address says, and a change to one is written there."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+from typing import Any
 
 import streamlit as st
 
 from relkg.domain.palette import MATURITY_LOOKS
-from relkg.store.views import Filter
+from relkg.domain.schema import Schema
+from relkg.ui.graph import address
+from relkg.ui.graph.address import Request
 from relkg.workspace.documents import library
 from relkg.workspace.graph import concepts
 from relkg.workspace.querying import exploring
-from relkg.workspace.querying.exploring import View
 from relkg.workspace.session import Store
 
-CONCEPT, GOAL = "graph-concept", "graph-goal"
 _SUGGESTIONS = 1000
-_FILTERS = ("graph-types", "graph-concept-types", "graph-maturities", "graph-documents")
 
 
-@dataclass(frozen=True)
-class Request:
-    concept: str | None
-    goal: str | None
-    depth: int
-    size: int
-    where: Filter
-
-    def view(self, store: Store) -> View:
-        if self.concept and self.goal:
-            return exploring.between(store, self.concept, self.goal, self.where)
-        if self.concept:
-            return exploring.around(store, self.concept, self.where, self.depth, self.size)
-        return exploring.overview(store, self.where, self.size)
+def is_arriving() -> bool:
+    """Whether another page was open until now. Streamlit drops a page's widgets on leaving it."""
+    return _key("concept") not in st.session_state
 
 
 def ask(store: Store) -> Request:
-    state = st.session_state
-    if CONCEPT not in state:
-        state[CONCEPT], state[GOAL] = st.query_params.get("concept") or None, st.query_params.get("to") or None
-        state["graph-unreviewed"] = exploring.few_are_validated(store)
+    schema, state = store.config().types, st.session_state
+    if is_arriving():  # Decided once a visit, so that the verdict which passes the limit redraws nothing.
+        state["graph-few-validated"] = exploring.few_are_validated(store)
+    request = address.read(schema, unreviewed=state["graph-few-validated"])
+    for name, value in asdict(request).items():
+        if _key(name) not in state or state[_key(name)] != value:
+            state[_key(name)] = value
+    if "unreviewed" not in st.query_params and request.unreviewed != exploring.few_are_validated(store):
+        address.write(request, address.expansions())  # Whoever opened the address now would see another view.
     names = [node.name for node in concepts.search(store, limit=_SUGGESTIONS)]
     with st.container(horizontal=True, vertical_alignment="center"):
-        concept = _concept_box("Find a concept", CONCEPT, names)
-        goal = _concept_box("Path to another concept", GOAL, names, disabled=not concept)
-        depth = st.selectbox(
+        _concept_box("Find a concept", "concept", request.concept, names)
+        _concept_box("Path to another concept", "goal", request.goal, names, disabled=not request.concept)
+        st.selectbox(
             "Depth",
-            (1, 2, 3),
+            address.DEPTHS,
             format_func="Depth {}".format,
-            key="graph-depth",
             label_visibility="collapsed",
-            disabled=not concept or bool(goal),
+            disabled=not request.concept or bool(request.goal),
             width=120,
+            **_bound("depth"),
         )
-        size = st.selectbox(
+        st.selectbox(
             "Size",
             exploring.SIZES,
             format_func="{:,} concepts".format,
-            key="graph-size",
             label_visibility="collapsed",
             width=160,
+            **_bound("size"),
         )
-        where = _filter(store)
-    for name, value in (("concept", concept), ("to", concept and goal)):
-        if not value:
-            st.query_params.pop(name, None)
-        elif st.query_params.get(name) != value:
-            st.query_params[name] = value
-    return Request(concept, goal if concept else None, depth, size, where)
+        _filters(store, schema, request)
+        st.toggle("Unreviewed, dashed", disabled=bool(request.maturities), **_bound("unreviewed"))
+    return request
 
 
-def _concept_box(label: str, key: str, names: list[str], *, disabled: bool = False) -> str | None:
+def _key(field: str) -> str:
+    return f"graph-{field}"
+
+
+def _bound(field: str) -> dict[str, Any]:
+    """The arguments that tie a widget to a field of the request."""
+    return {"key": _key(field), "on_change": _write_address}
+
+
+def _write_address() -> None:
+    address.write(Request(**{field.name: st.session_state[_key(field.name)] for field in fields(Request)}))
+
+
+def _concept_box(label: str, field: str, chosen: str | None, names: list[str], *, disabled: bool = False) -> None:
     """It suggests the most connected names, and takes any other name or alias that is typed."""
-    chosen = st.session_state.get(key)
-    return st.selectbox(
+    st.selectbox(
         label,
         names if not chosen or chosen in names else [chosen, *names],
         index=None,
-        key=key,
         placeholder=label,
         accept_new_options=True,
         label_visibility="collapsed",
         disabled=disabled,
+        **_bound(field),
     )
 
 
-def _filter(store: Store) -> Filter:
-    schema = store.config().types
-    active = sum(bool(st.session_state.get(key)) for key in _FILTERS)
+def _filters(store: Store, schema: Schema, request: Request) -> None:
+    def several(label: str, field: str, choices: Iterable[str], **more: Any) -> None:
+        # With "select all", Enter would take every name that resembles the typed one.
+        st.multiselect(label, list(choices), select_all=False, width=340, **_bound(field), **more)
+
+    active = sum(map(bool, (request.types, request.concept_types, request.maturities, request.documents)))
     with st.popover(f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="graph-filters"):
-        types = st.multiselect("Relation type", list(schema.relations), key=_FILTERS[0], width=340)
-        kinds = st.multiselect("Concept type, at both ends", list(schema.concepts), key=_FILTERS[1], width=340)
-        maturities = st.multiselect(
-            "Maturity", list(MATURITY_LOOKS), format_func=lambda m: MATURITY_LOOKS[m][0], key=_FILTERS[2], width=340
-        )
-        documents = st.multiselect(
-            "Document", library.choices(store), key=_FILTERS[3], accept_new_options=True, width=340
-        )
-    unreviewed = st.toggle("Unreviewed, dashed", key="graph-unreviewed", disabled=bool(maturities))
-    return Filter(
-        maturities=tuple(maturities) or exploring.maturities(unreviewed=unreviewed),
-        types=tuple(types),
-        concept_types=tuple(kinds),
-        documents=tuple(documents),
-    )
+        several("Relation type", "types", schema.relations)
+        several("Concept type, at both ends", "concept_types", schema.concepts)
+        several("Maturity", "maturities", MATURITY_LOOKS, format_func=lambda maturity: MATURITY_LOOKS[maturity][0])
+        documents = dict.fromkeys([*library.choices(store), *request.documents])
+        several("Document", "documents", documents, accept_new_options=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from relkg.domain.schema import Schema
 from relkg.domain.text import plural
 from relkg.store.paths import LONGEST
 from relkg.ui import reviewer
-from relkg.ui.graph import controls
+from relkg.ui.graph import address
 from relkg.ui.graph.visit import Visit
 from relkg.ui.review import cards, desk
 from relkg.ui.text import asset, heading, muted, notice
@@ -77,7 +78,7 @@ def _concept(visit: Visit, node: Node, drawing: Drawing, schema: Schema) -> None
             "Centre on it",
             icon=":material/my_location:",
             disabled=visit.view.centres == (node.key,),
-            on_click=lambda: st.session_state.update({controls.CONCEPT: node.name, controls.GOAL: None}),
+            on_click=lambda: address.write(replace(visit.request, concept=node.name, goal=None)),
         )
     _list(visit, listed, schema)
 

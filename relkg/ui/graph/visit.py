@@ -8,7 +8,8 @@ from uuid import uuid4
 
 import streamlit as st
 
-from relkg.ui.graph.controls import CONCEPT, Request
+from relkg.ui.graph import address, controls
+from relkg.ui.graph.address import Request
 from relkg.workspace.graph import concepts
 from relkg.workspace.querying import exploring
 from relkg.workspace.querying.exploring import View
@@ -24,6 +25,8 @@ class Visit:
     view: View
     scene: str = field(default_factory=lambda: uuid4().hex)
     """While it stays the same, the browser moves nothing that it has drawn."""
+    expanded: list[str] = field(default_factory=list)
+    """The address's expansions that the view has had."""
     concept: str | None = None
     relation: str | None = None
     """The ids of what is selected. With both, the relation was opened from the concept's list."""
@@ -38,20 +41,27 @@ class Visit:
                 self.concept, self.relation = self.concept if action == "listed" else None, relation
             case {"action": "concept" | "expand" as action, "id": concept}:
                 self.concept, self.relation = concept, None
-                if action == "expand" and (node := concepts.get(self.store, concept)):
-                    self.view = exploring.expand(self.store, self.view, node.key)
+                if action == "expand":
+                    address.write(self.request, [*self.expanded, concept])
             case {"action": "nothing"}:
                 self.concept = self.relation = None
 
 
 def forget_if_arriving() -> None:
-    """The graph may have changed while another page was open. Streamlit drops a page's widgets on leaving it."""
-    if CONCEPT not in st.session_state:
+    """The graph may have changed while another page was open."""
+    if controls.is_arriving():
         st.session_state.pop(_KEY, None)
 
 
 def current(store: Store, request: Request) -> Visit:
+    """The visit goes on for as long as the address only gains expansions."""
     visit: Visit | None = st.session_state.get(_KEY)
-    if visit is None or visit.request != request or not visit.view.keys:
-        visit = st.session_state[_KEY] = Visit(store, request, request.view(store))
+    wanted = address.expansions()
+    if not (visit and visit.view.keys and visit.request == request and visit.expanded == wanted[: len(visit.expanded)]):
+        visit = Visit(store, request, request.view(store))
+    for concept in wanted[len(visit.expanded) :]:
+        if node := concepts.get(store, concept):
+            visit.view = exploring.expand(store, visit.view, node.key)
+        visit.expanded.append(concept)
+    st.session_state[_KEY] = visit
     return visit
