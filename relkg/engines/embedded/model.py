@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -52,13 +54,25 @@ def load_model() -> Language:
 @cache
 def _load() -> Language:
     ensure_model()
-    import spacy
+    with _without_torch():
+        import spacy
 
     source = MODEL if find_spec(MODEL) else _folder()
     try:
         return spacy.load(source, exclude=["ner", "senter"])
     except (OSError, ValueError) as error:
         raise RelkgError(f"The language model {source} is damaged; remove it to fetch it again.") from error
+
+
+@contextmanager
+def _without_torch() -> Iterator[None]:
+    """spaCy imports PyTorch wherever it is installed, at a cost of 180 MB and over a second for nothing."""
+    hidden = sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if hidden:
+            del sys.modules["torch"]
 
 
 def _folder() -> Path:

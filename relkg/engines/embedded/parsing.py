@@ -27,10 +27,10 @@ def is_english_word(text: str) -> bool:
 
 def parse(sentences: Sequence[list[Word]]) -> list[Doc]:
     """One tree for each list of words."""
-    from spacy.tokens import Doc
-
     with _parsing:
         model = _tuned_model()
+        from spacy.tokens import Doc
+
         blank = [
             Doc(model.vocab, [word.shown for word in words], sent_starts=[at == 0 for at in range(len(words))])
             for words in sentences
@@ -45,9 +45,10 @@ def parse(sentences: Sequence[list[Word]]) -> list[Doc]:
 @cache
 def _tuned_model() -> Language:
     """The model on NumPy's matrix routines, with which a parse takes a third less time than with spaCy's own."""
+    model = load_model()
     from thinc.api import NumpyOps
 
-    model, routines = load_model(), NumpyOps(use_blis=False)
+    routines = NumpyOps(use_blis=False)
     encoder: Any = model.get_pipe("tok2vec")
     for layer in encoder.model.walk():
         layer.ops = routines
