@@ -12,6 +12,7 @@ from relkg.domain.text import Passage
 from relkg.engines.embedded.candidates import Candidate
 from relkg.engines.embedded.concept_types import concept_type
 from relkg.engines.embedded.critic import Critic
+from relkg.engines.embedded.duties.reader import DutyReader
 from relkg.engines.embedded.model import MODEL, SERIES
 from relkg.engines.embedded.parsing import written
 from relkg.engines.embedded.scoring.model import current
@@ -40,6 +41,7 @@ class EmbeddedEngine:
         self._brief = brief
         self._reader = Reader(brief)
         self._model = current()
+        self._duties = DutyReader(brief.document) if brief.schema.has_duties else None
 
     def reflect(self, passage: Passage, kept: Sequence[Assertion]) -> Reflection:
         return self._critic.reflect(passage, kept)
@@ -63,7 +65,8 @@ class EmbeddedEngine:
                 concepts.setdefault(key, Concept(end.name, concept_type(end, self._brief.schema, self._long_forms)))
             said = (*ends, candidate.type, stance.negated, unit.evidence)
             assertions.setdefault(said, self._assertion(unit, candidate, stance, likelihood))
-        return Extraction(list(concepts.values()), list(assertions.values()))
+        duties = self._duties.read(passage) if self._duties else Extraction()
+        return Extraction([*duties.concepts, *concepts.values()], [*assertions.values(), *duties.assertions])
 
     def _assertion(self, unit: Unit, candidate: Candidate, stance: Stance, likelihood: float) -> Assertion:
         start, end = unit.evidence

@@ -1,0 +1,1 @@
+"""The rules for duties that hold for every engine."""
