@@ -118,14 +118,6 @@ def _is_unlikely(fact: Assertion) -> bool:
     return fact.likelihood is not None and fact.likelihood < _UNLIKELY
 
 
-def supposed(fact: Assertion, _: Sequence[Assertion]) -> Iterator[Finding]:
-    """Check whether Zeta uses Alpha."""
-    clause = re.split(r"[,;:]", fold(fact.evidence).partition(fold(fact.predicate_raw))[0])[-1]
-    for phrase in table("critic")["suppositions"]:
-        if re.search(rf"\b{phrase}\b(?: \S+){{0,5}} ?$", clause):
-            yield Finding("nonexistent_relationship", fact, f"After “{phrase}” it is supposed, not stated.")
-
-
 def redundant(fact: Assertion, kept: Sequence[Assertion]) -> Iterator[Finding]:
     """One wording gave both "Zeta requires audits" and "Zeta requires annual audits"."""
     for other in kept:
@@ -196,7 +188,6 @@ def _follows(fact: Assertion, nouns: str) -> bool:
 
 
 _FACT_CHECKS: tuple[Callable[[Assertion, Sequence[Assertion]], Iterator[Finding]], ...] = (
-    supposed,
     redundant,
     backwards,
     mistyped,

@@ -7,19 +7,16 @@ from functools import cached_property
 
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.names import name_key
-from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Qualifiers, Reflection
+from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Reflection
 from relkg.domain.text import Passage
-from relkg.engines.embedded.candidates import Candidate
 from relkg.engines.embedded.concept_types import concept_type
 from relkg.engines.embedded.critic import Critic
 from relkg.engines.embedded.duties.reader import DutyReader
+from relkg.engines.embedded.judging import Statement
 from relkg.engines.embedded.model import MODEL, SERIES
-from relkg.engines.embedded.parsing import written
 from relkg.engines.embedded.scoring.model import current
 from relkg.engines.embedded.scoring.options import Reader
 from relkg.engines.embedded.scoring.scorer import worth_review
-from relkg.engines.embedded.stance import Stance
-from relkg.engines.embedded.units import Unit
 from relkg.engines.protocol import Brief
 from relkg.errors import RelkgError
 
@@ -29,7 +26,7 @@ WHOLE_DOCUMENT = 3000
 
 
 class EmbeddedEngine:
-    provenance = Provenance("embedded", f"{MODEL} {SERIES}", "2")
+    provenance = Provenance("embedded", f"{MODEL} {SERIES}", "3")
     concurrency = 0
 
     def __init__(self, brief: Brief) -> None:
@@ -58,35 +55,34 @@ class EmbeddedEngine:
         concepts: dict[str, Concept] = {}
         assertions: dict[tuple[object, ...], Assertion] = {}
         whole = len(self._brief.document.text) >= WHOLE_DOCUMENT
-        for unit, option, likelihood in worth_review(self._reader.read(passage), self._model, whole=whole):
-            candidate, stance = option.candidate, option.stance
-            ends = {name_key(end.name): end for end in (candidate.subject, candidate.object)}
-            for key, end in ends.items():
-                concepts.setdefault(key, Concept(end.name, concept_type(end, self._brief.schema, self._long_forms)))
-            said = (*ends, candidate.type, stance.negated, unit.evidence)
-            assertions.setdefault(said, self._assertion(unit, candidate, stance, likelihood))
+        for parsed, option, likelihood in worth_review(self._reader.read(passage), self._model, whole=whole):
+            for said in (option.statement, *self._reader.judge.implied(parsed, option.match.candidate)):
+                ends = {name_key(end.name): end for end in (said.subject, said.object)}
+                for key, end in ends.items():
+                    concepts.setdefault(key, Concept(end.name, concept_type(end, self._brief.schema, self._long_forms)))
+                alt_type = option.match.alt_type if said.type == option.match.type else None
+                same = (*ends, said.type, said.stance.negated, said.evidence)
+                assertions.setdefault(same, self._assertion(said, alt_type, likelihood))
         duties = self._duties.read(passage) if self._duties else Extraction()
         return Extraction([*duties.concepts, *concepts.values()], [*assertions.values(), *duties.assertions])
 
-    def _assertion(self, unit: Unit, candidate: Candidate, stance: Stance, likelihood: float) -> Assertion:
-        start, end = unit.evidence
-        if candidate.cross_sentence and unit.previous:
-            start = unit.previous[0]
-        alt_type = candidate.alt_type
+    def _assertion(self, said: Statement, alt_type: str | None, likelihood: float) -> Assertion:
+        start, end = said.evidence
         return Assertion(
-            subject=candidate.subject.name,
-            relation_type=candidate.type,
-            object=candidate.object.name,
+            subject=said.subject.name,
+            relation_type=said.type,
+            object=said.object.name,
             type_confidence=TWO_WAY if alt_type else PLAIN,
             evidence=self._brief.document.text[start:end],
-            predicate_raw=written(sorted(candidate.link.predicate, key=lambda token: token.i)),
+            predicate_raw=said.wording,
             alt_type=alt_type,
             alt_type_confidence=ALTERNATIVE if alt_type else None,
-            qualifiers=Qualifiers(stance.hint),
-            is_negated=stance.negated,
-            is_hedged=stance.hedged,
-            is_conditional=stance.conditional,
-            cross_sentence=candidate.cross_sentence,
+            qualifiers=said.qualifiers,
+            is_negated=said.stance.negated,
+            is_ending=said.stance.ending,
+            is_hedged=said.stance.hedged,
+            is_conditional=said.stance.conditional,
+            cross_sentence=said.cross_sentence,
             likelihood=likelihood,
             start=start,
             end=end,

@@ -21,6 +21,16 @@ def listed(name: str) -> frozenset[str]:
 
 
 @cache
+def pattern(name: str) -> re.Pattern[str]:
+    """A regular expression of phrases.toml, in which <time> stands for the one called "time". Case is ignored."""
+    phrases = table("phrases")
+    source = phrases[name]
+    while (included := re.search(r"(?<!\?P)<(\w+)>", source)) is not None:
+        source = source.replace(included[0], f"(?:{phrases[included[1]]})")
+    return re.compile(re.sub(r"\n *", "", source), re.IGNORECASE)
+
+
+@cache
 def stems(name: str) -> frozenset[str]:
     """A list of lexicon.toml, in any inflection."""
     return frozenset(map(stem, listed(name)))

@@ -18,8 +18,8 @@ from relkg.engines.embedded.extent import (
     is_vague,
     last_noun,
 )
-from relkg.engines.embedded.lexicon import listed
-from relkg.engines.embedded.parsing import word_of, written
+from relkg.engines.embedded.lexicon import listed, pattern
+from relkg.engines.embedded.parsing import span_of, word_of, written
 from relkg.engines.embedded.syntax import (
     child,
     children,
@@ -31,6 +31,7 @@ from relkg.engines.embedded.syntax import (
     noun_after,
     owner_of,
 )
+from relkg.engines.embedded.units import Span
 from relkg.engines.embedded.usage import Standing
 from relkg.engines.embedded.words import is_code
 
@@ -46,6 +47,7 @@ class Mention:
     head: Token
     shape: str
     """How the name is built, which tells how likely it is a concept. See `_shape`."""
+    span: Span
     term: Term | None = None
     standing: Standing = field(default_factory=Standing)
     """How the document treats the name. The finder fills it in."""
@@ -70,7 +72,7 @@ def mentions_at(noun: Token) -> list[Mention]:
             found += mentions_at(inner)
         elif names := _shared_head(member):
             found += [mention for name in names if (mention := mention_of([name], name))]
-        elif mention := _mention(member):
+        elif mention := mention_at(member):
             found.append(mention)
     return found
 
@@ -98,11 +100,11 @@ def _shared_head(head: Token) -> list[Token]:
 def mention_of(tokens: list[Token], head: Token) -> Mention | None:
     """The concept that these very words name, if they name one."""
     if term := word_of(head).term:
-        return Mention(term.name, head, "term", term)
+        return Mention(term.name, head, "term", span_of(head), term)
     name = written(tokens)
     if why_no_concept(name) or len(name.split()) > MAX_WORDS or len(name) > 80 or name[0] in ",;:)":
         return None
-    if name in listed("bare_titles"):
+    if name in listed("bare_titles") or pattern("date").fullmatch(name):
         return None
     if re.match(r"(?:Article|Annex|Chapter) [\dIVX]+\b", name):  # A heading's number, run into its title.
         return None
@@ -110,7 +112,7 @@ def mention_of(tokens: list[Token], head: Token) -> Mention | None:
         return None
     if re.fullmatch(r"(?i)(?:version |release )?v?\d[\d.x-]*(?: release| version)?|I{2,3}|IV|VI{2,3}", name):
         return None
-    return Mention(name, head, _shape(tokens, head))
+    return Mention(name, head, _shape(tokens, head), (span_of(tokens[0])[0], span_of(tokens[-1])[1]))
 
 
 def _is_compound(tokens: list[Token], head: Token) -> bool:
@@ -132,7 +134,7 @@ def _fills_noun_slot(word: Token) -> bool:
     return word.tag_ in ("JJ", "XX", "FW") and bare and rare and slot.dep_ in ("nsubj", "nsubjpass", "dobj", "pobj")
 
 
-def _mention(head: Token) -> Mention | None:
+def mention_at(head: Token) -> Mention | None:
     if not is_noun(head) and _fills_noun_slot(head):
         found = mention_of(core_of(head), head)
         return found and replace(found, shape="activity" if head.tag_ == "VBG" else "dependent")
@@ -178,9 +180,9 @@ def _activity(verb: Token) -> Mention | None:
     if target is None or not 0 < target.i - verb.i <= 4:
         return None
     if verb.lower_ in ("using", "enabling"):
-        return _mention(target)
+        return mention_at(target)
     mention = mention_of(list(verb.doc[verb.i : target.i + 1]), verb)
-    return mention and Mention(mention.name, verb, "activity")
+    return mention and replace(mention, shape="activity")
 
 
 def _shape(tokens: list[Token], head: Token) -> str:

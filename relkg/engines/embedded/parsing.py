@@ -80,6 +80,11 @@ def word_of(token: Token) -> Word:
     return token.doc.user_data["words"][token.i]
 
 
+def span_of(token: Token) -> tuple[int, int]:
+    word = word_of(token)
+    return word.start, word.end
+
+
 def written(tokens: Sequence[Token]) -> str:
     """Tokens in the document's own words."""
     text, end = "", None

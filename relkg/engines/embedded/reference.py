@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.mentions import Mention, mentions_at
@@ -20,7 +21,30 @@ def refers_back(noun: Token) -> bool:
     return resumes or noun.lower_ in ("it", "they")
 
 
-def agrees(anaphor: Token, antecedent: Token) -> bool:
+def antecedent_of(anaphor: Token, previous: Callable[[], Doc | None]) -> Token | None:
+    """The noun that it stands for, in its own sentence or the `previous` one. None if there are two that it could."""
+    noun = None if is_noun(anaphor) else _earlier_subject(anaphor)
+    if noun is None and (tree := previous()) is not None:
+        noun = _topic_of(tree)
+    if noun is None or not _agrees(anaphor, noun):
+        return None
+    return None if not is_noun(anaphor) and _has_rival(anaphor, noun) else noun
+
+
+def _has_rival(pronoun: Token, subject: Token) -> bool:
+    """In "The team dropped the editor because it was slow", either may have been slow."""
+    verb = subject.head
+    if subject.dep_ == "dobj" or is_among(verb, "describing_verbs"):
+        return False
+    if verb.doc is pronoun.doc and pronoun.head.is_ancestor(verb) and verb.dep_ == "advcl":
+        return False  # "Although Zeta uses Alpha, it needs Beta" goes on about Zeta.
+    phrases = [word for word in verb.subtree if word.dep_ == "pobj" and verb in list(word.ancestors)[:3]]
+    named = [noun for noun in phrases if word_of(noun).is_name or noun.left_edge.lower_ == "the"]
+    others = (noun for noun in (*children(verb, "dobj"), *named) if noun.i > verb.i and not word_of(noun).version)
+    return any(_agrees(pronoun, noun) and (noun.doc is not pronoun.doc or noun.i < pronoun.i) for noun in others)
+
+
+def _agrees(anaphor: Token, antecedent: Token) -> bool:
     if is_noun(anaphor):
         return word_of(antecedent).is_name or antecedent.tag_ == "NNP" or antecedent.lower_ == anaphor.lower_
     plural = is_plural(antecedent) or child(antecedent, "conj") is not None
@@ -28,13 +52,13 @@ def agrees(anaphor: Token, antecedent: Token) -> bool:
     return is_noun(antecedent) and (plural == (anaphor.lower_ == "they") or _is_lone_name(antecedent, anaphor))
 
 
-def earlier_subject(pronoun: Token) -> Token | None:
+def _earlier_subject(pronoun: Token) -> Token | None:
     subjects = [word for word in pronoun.doc[: pronoun.i] if word.dep_ in ("nsubj", "nsubjpass")]
     nouns = [word for word in subjects if is_noun(word)]
     return next(iter(nouns or subjects), None)
 
 
-def topic_of(tree: Doc) -> Token | None:
+def _topic_of(tree: Doc) -> Token | None:
     """The main subject, or the object where the subject is only the reader or the writer."""
     root = next(token for token in tree if token.dep_ == "ROOT")
     subject = child(root, "nsubj", "nsubjpass")
@@ -54,7 +78,7 @@ def proper_names(noun: Token) -> list[Mention]:
     if not indefinite and noun.dep_ not in ("nsubj", "nsubjpass"):
         return []
     if word.alias and indefinite:
-        return [Mention(word.alias, noun, "proper")]
+        return [Mention(word.alias.text, noun, "proper", (word.alias.start, word.alias.end))]
     name = child(noun, "appos")
     alone = name is not None and word_of(name).is_name and child(name, "conj", "appos") is None
     return mentions_at(name) if name is not None and alone and name.i == noun.i + 2 else []

@@ -43,7 +43,7 @@ def _is_activity(word: Token, cues: dict[str, list[Cue]]) -> bool:
     if before.tag_ in ("NN", "VB") and word.lower_ in listed("activity_nouns"):
         third_person = after.text.endswith("s") and stem(after.text) in cues
         return ends or third_person or after.lower_ in listed("prepositions")
-    follows_cue = before.tag_ in ("VBZ", "VBP") and stem(before.text) in cues and not is_among(before, "denying_verbs")
+    follows_cue = before.tag_ in ("VBZ", "VBP") and stem(before.text) in cues and not is_among(before, "stopping_verbs")
     return ends and (follows_cue or (before.lower_ == "by" and before.nbor(-1).tag_ == "VBN" if before.i else False))
 
 

@@ -160,6 +160,8 @@ def subject_of(verb: Token) -> Token | None:
         return subject_of(head)
     if verb.dep_ == "pcomp" and head.lower_ == "by" and not is_passive(head.head):
         return subject_of(head.head)
+    if verb.dep_ == "pcomp" and head.lower_ in ("without", "against") and head.head.pos_ == "VERB":
+        return subject_of(head.head)
     if verb.dep_ == "pcomp" and head.lower_ in ("for", "of", "at"):
         return _holder(head.head) if is_noun(head.head) else None
     if verb.dep_ in ("xcomp", "advcl", "ccomp"):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from relkg.domain.text import DocumentText, Sentence
-from relkg.engines.embedded.lexicon import listed, stem
+from relkg.engines.embedded.lexicon import listed, pattern, stem
 
 Span = tuple[int, int]
 
@@ -46,6 +46,8 @@ class Unit:
     evidence: Span
     previous: Span | None = None
     """The sentence before, in the same paragraph, where a pronoun's antecedent may be."""
+    labels: tuple[Span, ...] = ()
+    """A list item's lead-in, or a cell's column header and first cell, which may say "Myths" or "Wishlist"."""
 
 
 def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
@@ -53,7 +55,8 @@ def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
     sentence, text = document.sentences[index], document.text
     if sentence.kind == "row":
         for cell in _CELL.finditer(text, sentence.start, sentence.end):
-            yield from _alone(text, _trimmed(text, cell.span()))
+            for unit in _alone(text, _trimmed(text, cell.span())):
+                yield replace(unit, labels=_labels_of_cell(document, sentence, cell.start()))
         if sentence.lead_in is not None:
             yield from _under_header(text, document.sentences[sentence.lead_in], sentence)
         return
@@ -64,9 +67,28 @@ def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
     follows = before is not None and "\n" not in text[before.end : sentence.start]
     for unit in _alone(text, body):
         previous = _body(text, before) if before and follows else None
-        yield Unit(unit.pieces, (sentence.start, sentence.end), previous)
+        yield Unit(unit.pieces, (sentence.start, sentence.end), previous, _labels(document, index))
     if sentence.kind == "item" and not follows:
         yield from _with_lead_in(document, sentence)
+
+
+def _labels(document: DocumentText, index: int) -> tuple[Span, ...]:
+    """What introduces a list item, or a heading that has this sentence alone under it."""
+    sentences = document.sentences
+    at = index
+    while at and sentences[at].kind == "item":
+        at -= 1
+    alone = index + 1 == len(sentences) or sentences[index + 1].kind == "heading"
+    if at == index and index and alone and sentences[index - 1].kind == "heading":
+        at -= 1
+    return (_body(document.text, sentences[at]),) if at != index else ()
+
+
+def _labels_of_cell(document: DocumentText, row: Sentence, start: int) -> tuple[Span, ...]:
+    cells = _cells(document.text, row)
+    column = sum(end <= start for _, end in cells)
+    titles = _cells(document.text, document.sentences[row.lead_in]) if row.lead_in is not None else []
+    return (*titles[column : column + 1], *cells[: min(column, 1)])
 
 
 def _is_condition(document: DocumentText, item: Sentence, body: Span) -> bool:
@@ -91,7 +113,8 @@ def _alone(text: str, span: Span) -> Iterator[Unit]:
     words = text[span[0] : span[1]]
     if whole := _BRACKETED.fullmatch(words):
         span = (span[0] + whole.start(1), span[0] + whole.end(1))
-    if " " in words and len(words) <= MAX_CHARACTERS and not words.rstrip("\"'”’)").endswith("?"):
+    asks = words.rstrip("\"'”’)").endswith("?") and not pattern("refuting_reply").match(text, span[1])
+    if " " in words and len(words) <= MAX_CHARACTERS and not asks:
         yield Unit((span,), span)
 
 

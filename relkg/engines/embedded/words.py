@@ -59,7 +59,7 @@ class Word:
     term: Term | None = None
     version: str = ""
     """Of a name such as "Zeta 1.4": "1.4", or "1.4 and later"."""
-    alias: str = ""
+    alias: Word | None = None
     """The name that followed it in brackets: "a small shim (zorblat)"."""
     cue: str = ""
     """Of a column's header: the cue that it stands for."""
@@ -144,6 +144,8 @@ def _masked(word: Word, known: Callable[[str], bool], *, opens: bool) -> Word:
         return replace(word, shown="special")
     capital = text[0].isupper() and not opens and lower not in listed("function_words")
     unknown = not all(map(known, re.split("[-‑]", lower))) and not lower.endswith(("ly", "ed", "ing"))
+    # An adverb that opens sentences is known with its capital, and "Ledgerly" is not.
+    unknown = unknown or (text.istitle() and lower.endswith("ly") and not known(text))
     if (
         capital
         or unknown
@@ -286,7 +288,7 @@ def _without_asides(words: list[Word]) -> list[Word]:
                 aside = kept[at + 1 : -1]
                 del kept[at:]
                 if kept and len(aside) == 1 and aside[0].is_name and re.fullmatch(r"[A-Za-z][a-z-]{3,}", aside[0].text):
-                    kept[-1] = replace(kept[-1], alias=aside[0].text)
+                    kept[-1] = replace(kept[-1], alias=aside[0])
     return kept
 
 

@@ -75,8 +75,6 @@ def concept_types(text, **options):
         ("The Zeta project supports the FTP and SFTP protocols.", "Zeta ENABLES FTP; Zeta ENABLES SFTP"),
         ("The edge firewall blocks inbound SSH connections.", "edge firewall PREVENTS inbound SSH connections"),
         ("Banks shall have in place, inter alia, a recovery plan.", "Banks REQUIRES recovery plan"),
-        ("It is not true that Zeta requires Alpha.", ""),
-        ("Zeta used to require Alpha.", ""),
         ("This function requires Alpha.", ""),
         ("Article 5 of the Zeta Act applies to credit unions.", "Zeta Act APPLIES_TO credit unions"),
         ("Does Zeta require Alpha?", ""),

@@ -3,17 +3,18 @@ import pytest
 from relkg.domain.schema import load_schema
 from relkg.engines.embedded.concept_types import concept_type
 from relkg.engines.embedded.finder import Finder
-from relkg.engines.embedded.stance import stance_of
+from relkg.engines.embedded.judging import Judge
 from relkg.engines.protocol import Brief
 from relkg.reading import read_document
 
 
 def stated(text):
-    """The candidates before any cut-off, each with its stance."""
+    """What the judge makes of each match, before any cut-off."""
     document = read_document("note.md", text.encode())
     finder = Finder(Brief(document, load_schema()))
-    found = [candidate for passage in document.passages for *_, some in finder.read(passage) for candidate in some]
-    return [(candidate, stance) for candidate in found if (stance := stance_of(candidate))]
+    read = [each for passage in document.passages for each in finder.read(passage)]
+    judged = (Judge(finder.parser).judge(parsed, match.candidate) for parsed, matches in read for match in matches)
+    return [(said, said.stance) for said in judged if said]
 
 
 def facts(text):
@@ -111,26 +112,26 @@ def test_a_header_is_the_cue_of_its_column():
 
 
 @pytest.mark.parametrize(
-    ("text", "negated", "hint"),
+    ("text", "negated", "qualifiers"),
     [
-        ("Zorblat is a component of Zeta version 1.3 and earlier.", False, "in Zeta 1.3 and earlier"),
-        ("Zorblat was introduced in Zeta v1.1.", False, "in Zeta 1.1"),
-        ("Zorblat was removed from Zeta in v1.4.", True, "in v1.4"),
-        ("Zorblat was removed in the Zeta 1.4 release.", True, "in Zeta 1.4"),
-        ("We regret the removal of Zorblat from Zeta.", True, None),
-        ("As of v1.4, Zeta no longer has Zorblat.", True, "as of v1.4"),
-        ("(Zeta no longer includes Zorblat.)", True, None),
+        ("Zorblat is a component of Zeta version 1.3 and earlier.", False, {"context_hint": "in Zeta 1.3 and earlier"}),
+        ("Zorblat was introduced in Zeta v1.1.", False, {"since": "Zeta 1.1"}),
+        ("Zorblat was removed from Zeta in v1.4.", True, {"until": "v1.4"}),
+        ("Zorblat was removed in the Zeta 1.4 release.", True, {"until": "Zeta 1.4"}),
+        ("We regret the removal of Zorblat from Zeta.", True, {}),
+        ("As of v1.4, Zeta no longer has Zorblat.", True, {"until": "v1.4"}),
+        ("(Zeta no longer includes Zorblat.)", True, {}),
     ],
 )
-def test_a_part_and_its_ending_have_the_same_names(text, negated, hint):
+def test_a_part_and_its_ending_have_the_same_names(text, negated, qualifiers):
     ((found, stance),) = stated(text)
     assert (found.subject.name, found.type, found.object.name) == ("Zorblat", "PART_OF", "Zeta")
-    assert (stance.negated, stance.hedged, stance.hint) == (negated, False, hint)
+    assert (stance.negated, stance.ending, stance.hedged) == (negated, negated, False)
+    assert found.qualifiers.given() == qualifiers
 
 
-def test_a_planned_removal_is_hedged():
-    ((_, stance),) = stated("We decided to remove Zorblat from Zeta.")
-    assert stance.hedged
+def test_a_planned_removal_ends_nothing():
+    assert facts("We plan to remove Zorblat from Zeta.") == ""
 
 
 def test_a_protocol_keeps_its_version():

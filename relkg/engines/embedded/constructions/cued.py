@@ -75,7 +75,7 @@ def active(words: Words, cue: Cue) -> Iterator[Link]:
     activities = [word for word in children(verb, "xcomp") if word.tag_ == "VBG" and word.i == verb.i + 1]
     if activities and child(verb, "dobj") is None and child(activities[0], "conj") is not None:
         return  # "prevents overriding or disabling X" is not about X.
-    for target in objects_of(verb) or ([] if is_among(verb, "denying_verbs") else activities):
+    for target in objects_of(verb) or ([] if is_among(verb, "stopping_verbs") else activities):
         if target not in words and not _is_inside_gerund(target, verb):
             yield Link(_named("active", verb), subject, cue.senses, target, words)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.candidates import Candidate, Link, pair
+from relkg.engines.embedded.candidates import Link, Match, pair
 from relkg.engines.embedded.cues import Cue, cues_at
 from relkg.engines.embedded.lexicon import is_participle, listed, stem
 from relkg.engines.embedded.mentions import Mention, mention_of
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MAX_TOKENS = 14
 
 
-def plain_sentence(tree: Doc, cues: dict[str, list[Cue]]) -> Iterator[Candidate]:
+def plain_sentence(tree: Doc, cues: dict[str, list[Cue]]) -> Iterator[Match]:
     """Zeta blocks Alpha. containerd no longer supports dockershim."""
     tokens = [token for token in tree[:-1] if token.lower_ not in listed("articles")]
     if len(tokens) > MAX_TOKENS or not word_of(tree[-1]).text:  # A heading or a label has no full stop.
@@ -32,7 +32,7 @@ def plain_sentence(tree: Doc, cues: dict[str, list[Cue]]) -> Iterator[Candidate]
                 return
 
 
-def _around(before: list[Token], words: list[Token], after: list[Token], cue: Cue) -> Iterator[Candidate]:
+def _around(before: list[Token], words: list[Token], after: list[Token], cue: Cue) -> Iterator[Match]:
     helpers: list[str] = []
     while before and _is_helper(before[-1]):
         helpers.append(stem(before[-1].text))

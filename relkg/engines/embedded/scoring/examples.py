@@ -42,7 +42,7 @@ class Example:
         """For each label, the one path that fits it best: a short one, between the likest names."""
         reading = self.reading
         places = {at for path in paths for at in (path.nodes[0], path.nodes[-1])}
-        named = {at: reading.finder.named(reading.tree.doc[at], reading.unit) for at in places}
+        named = {at: reading.finder.named(reading.tree.doc[at], reading.parsed.unit) for at in places}
         for label in self.labels:
             subject, target = (
                 {at: max((dice(m.name, label[end]) for m in named[at]), default=0) for at in places}
@@ -67,12 +67,12 @@ class Example:
 
 
 def as_record(option: Option) -> Record:
-    candidate = option.candidate
+    match = option.match
     return {
-        "subject": candidate.subject.name,
-        "relation_type": candidate.type,
-        "object": candidate.object.name,
-        "is_negated": option.stance.negated,
+        "subject": match.subject.name,
+        "relation_type": match.type,
+        "object": match.object.name,
+        "is_negated": option.statement.stance.negated,
     }
 
 

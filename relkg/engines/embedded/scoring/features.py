@@ -64,26 +64,27 @@ def name_vectors(mentions: Sequence[Mention]) -> Array:
 
 
 def wording_features(option: Option) -> list[str]:
-    candidate, tree = option.candidate, option.tree
-    link, kind = candidate.link, candidate.type
+    match, tree = option.match, option.tree
+    link, kind = match.link, match.type
     how, verb, shape = link.construction, link.predicate[0], option.path.shape
     said = " ".join(stem(token.text) for token in link.predicate)
+    stance = option.statement.stance
     found = [
         f"how {how}",
-        f"kinds {kind} {_kind(candidate.subject)} {_kind(candidate.object)}",
+        f"kinds {kind} {_kind(match.subject)} {_kind(match.object)}",
         f"type {kind}",
         f"how type {how} {kind}",
         f"said {said} {kind}",
         f"how said {how} {said}",
         f"how shape {how} {shape}",
         f"verb {verb.dep_} {verb.tag_}",
-        f"stance {option.stance.negated} {option.stance.hedged} {option.stance.conditional}",
+        f"stance {stance.negated} {stance.hedged} {stance.conditional}",
         *(f"also {other}" for other in option.support),
         *(f"verb has {child.dep_} {kind}" for child in verb.children),
         *(f"verb with {child.lower_}" for child in verb.children if child.dep_ in ("aux", "prep", "advmod", "mark")),
         *(f"past {tree.deps[at]}" for at in option.path.nodes),
     ]
-    for side, end in (("subject", candidate.subject), ("object", candidate.object)):
+    for side, end in (("subject", match.subject), ("object", match.object)):
         head = end.head
         found += [f"{side} {kind} {_shape(end)}", f"{side} {kind} {stem(head.text)}", f"{side} {how} {head.dep_}"]
         found += [f"{side} {kind} {head.tag_}", f"{side} {how} {_shape(end)}", f"{side} {kind} is {_kind(end)}"]
@@ -105,7 +106,7 @@ def wording_features(option: Option) -> list[str]:
 
 def _surroundings(option: Option, end: Mention) -> tuple[int, int, int]:
     """Prepositions and verbs between a name and the predicate, commas there, and how much of its phrase it omits."""
-    head, predicate = end.head, [token.i for token in option.candidate.link.predicate]
+    head, predicate = end.head, [token.i for token in option.match.link.predicate]
     between = option.tree.tags[head.i + 1 : min(predicate)] + option.tree.tags[max(predicate) + 1 : head.i]
     phrases = sum(tag in ("IN", "TO") or tag.startswith("VB") for tag in between)
     trailing = (child for child in head.rights if child.dep_ in ("prep", "acl", "relcl", "amod"))
@@ -119,15 +120,15 @@ def _surroundings(option: Option, end: Mention) -> tuple[int, int, int]:
 def wording_vectors(options: Sequence[Option]) -> Array:
     rows = []
     for option in options:
-        candidate = option.candidate
-        tokens = candidate.subject.head, candidate.object.head, candidate.link.predicate[0]
+        match = option.match
+        tokens = match.subject.head, match.object.head, match.link.predicate[0]
         rows.append(np.concatenate([*(token.doc.tensor[token.i] / 20 for token in tokens), _vector(tokens[2])]))
     return np.array(rows, np.float32)
 
 
 def table(options: Sequence[Option], names: Linear, wording: Linear) -> Array:
     """A row of numbers for each option of one sentence."""
-    ends = [end for option in options for end in (option.candidate.subject, option.candidate.object)]
+    ends = [end for option in options for end in (option.match.subject, option.match.object)]
     vectors = name_vectors(ends)
     quality = names.scores([name_features(end) for end in ends], vectors)[:, 0]
     quality = np.where([end.term is not None for end in ends], np.maximum(quality, TERM_QUALITY), quality)
@@ -149,12 +150,12 @@ def _competition(options: Sequence[Option], rough: Array) -> Array:
         codes = np.array([values.index(value) for value in values])
         return codes[:, None] == codes
 
-    candidates = [option.candidate for option in options]
-    link = same([id(candidate.link) for candidate in candidates])
-    verb = same([candidate.link.predicate[0].i for candidate in candidates])
-    pair = same([frozenset((c.subject.start, c.object.start)) for c in candidates])
-    earlier = same([min(c.subject.start, c.object.start) for c in candidates])
-    later = same([max(c.subject.start, c.object.start) for c in candidates])
+    matches = [option.match for option in options]
+    link = same([id(match.link) for match in matches])
+    verb = same([match.link.predicate[0].i for match in matches])
+    pair = same([frozenset((c.subject.start, c.object.start)) for c in matches])
+    earlier = same([min(c.subject.start, c.object.start) for c in matches])
+    later = same([max(c.subject.start, c.object.start) for c in matches])
     rivals = (pair, later, verb & earlier, verb, np.ones_like(link))
     margins = [(rough - np.where(group & ~link, rough, -99).max(axis=1)).clip(-6, 6) for group in rivals]
     size = link.sum(axis=1)
@@ -163,8 +164,8 @@ def _competition(options: Sequence[Option], rough: Array) -> Array:
 
 
 def _form(option: Option) -> list[float]:
-    candidate = option.candidate
-    link, ends = candidate.link, (candidate.subject, candidate.object)
+    match = option.match
+    link, ends = match.link, (match.subject, match.object)
     verb, doc = link.predicate[0], option.tree.doc
     first, last = sorted(end.head.i if end.head.doc is doc else 0 for end in ends)
     between = option.tree.tags[first:last]
@@ -183,9 +184,9 @@ def _form(option: Option) -> list[float]:
         between.count("IN"),
         len(list(verb.ancestors)),
         sum(end.head not in (link.left, link.right) for end in ends),
-        candidate.cross_sentence,
-        candidate.type == "SUBTYPE_OF",
-        candidate.alt_type is not None,
+        match.cross_sentence,
+        match.type == "SUBTYPE_OF",
+        match.alt_type is not None,
         not set(ends[0].name.lower().split()).isdisjoint(ends[1].name.lower().split()),
         *(number for end in sorted(ends, key=lambda end: end.start) for number in _surroundings(option, end)),
         *(end.is_proper for end in ends),

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from relkg.domain.names import name_key
 from relkg.domain.schema import Schema
 from relkg.domain.text import Passage
-from relkg.engines.embedded.candidates import Candidate, Link
+from relkg.engines.embedded.candidates import Link, Match
 from relkg.engines.embedded.cues import Sense, compile_cues
 from relkg.engines.embedded.finder import Finder
+from relkg.engines.embedded.judging import Judge, Statement
+from relkg.engines.embedded.parser import Parsed
 from relkg.engines.embedded.scoring.model import Paths
 from relkg.engines.embedded.scoring.paths import Path, Tree
-from relkg.engines.embedded.stance import Stance, stance_of
-from relkg.engines.embedded.units import Unit
 from relkg.engines.protocol import Brief
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +37,8 @@ UNTAUGHT = Chances(0.4, 0.03, 0.5)
 
 @dataclass(slots=True)
 class Option:
-    candidate: Candidate
-    stance: Stance
+    match: Match
+    statement: Statement
     tree: Tree
     path: Path
     chances: Chances
@@ -51,16 +47,16 @@ class Option:
 
     @property
     def ends(self) -> tuple[str, str]:
-        return name_key(self.candidate.subject.name), name_key(self.candidate.object.name)
+        return name_key(self.statement.subject.name), name_key(self.statement.object.name)
 
 
 @dataclass(frozen=True)
 class Reading:
     """A parsed unit, and what the constructions found in it."""
 
-    unit: Unit
+    parsed: Parsed
     tree: Tree
-    found: list[Candidate]
+    found: list[Match]
     finder: Finder
     schema: Schema
 
@@ -79,15 +75,15 @@ class Reading:
         """One for each thing that the unit may state."""
         merged: dict[tuple[object, ...], Option] = {}
         weighed: dict[int, tuple[Tree, Path, Chances]] = {}
-        for candidate in self.found:
-            if (stance := stance_of(candidate)) is None:
+        for match in self.found:
+            if (said := Judge(self.finder.parser).judge(self.parsed, match.candidate)) is None:
                 continue
-            link = candidate.link
+            link = match.link
             if id(link) not in weighed:
                 weighed[id(link)] = self._weighed(link, model)
-            option = Option(candidate, stance, *weighed[id(link)])
+            option = Option(match, said, *weighed[id(link)])
             ends = frozenset(option.ends) if link.senses[0].symmetric else option.ends
-            first = merged.setdefault((ends, candidate.type, stance.negated), option)
+            first = merged.setdefault((ends, match.type, said.stance.negated), option)
             if first is not option:
                 first.support.append(link.construction)
         return list(merged.values())
@@ -115,14 +111,15 @@ def _class(link: Link) -> str:
 class Reader:
     def __init__(self, brief: Brief) -> None:
         self._finder, self._schema = Finder(brief), brief.schema
+        self.judge = Judge(self._finder.parser)
 
     def read(self, passage: Passage) -> list[Reading]:
         """The units in which a construction found something."""
-        return [self._reading(*read) for read in self._finder.read(passage) if read[2]]
+        return [self._reading(*read) for read in self._finder.read(passage) if read[1]]
 
     def read_all(self, passage: Passage) -> list[Reading]:
         """Every unit that was parsed, since training also learns from the paths that state nothing."""
         return [self._reading(*read) for read in self._finder.read(passage)]
 
-    def _reading(self, unit: Unit, doc: Doc, found: list[Candidate]) -> Reading:
-        return Reading(unit, Tree(doc, compile_cues(self._schema)), found, self._finder, self._schema)
+    def _reading(self, parsed: Parsed, found: list[Match]) -> Reading:
+        return Reading(parsed, Tree(parsed.tree, compile_cues(self._schema)), found, self._finder, self._schema)

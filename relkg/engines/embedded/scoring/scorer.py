@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from relkg.engines.embedded.mentions import Mention
+from relkg.engines.embedded.parser import Parsed
 from relkg.engines.embedded.scoring.features import table
 from relkg.engines.embedded.scoring.model import Array, Model, chance
 from relkg.engines.embedded.scoring.options import Option, Reading
-from relkg.engines.embedded.units import Unit
 
 LEAST = 0.4
 """An option under this likelihood is dropped."""
@@ -25,18 +25,18 @@ STANDING = 0.2
 """Log odds for how the document treats a name. Single sentences cannot teach it, so it is an estimate."""
 
 
-def worth_review(readings: Sequence[Reading], model: Model, *, whole: bool) -> Iterator[tuple[Unit, Option, float]]:
+def worth_review(readings: Sequence[Reading], model: Model, *, whole: bool) -> Iterator[tuple[Parsed, Option, float]]:
     """The options kept, each with its likelihood. `whole` is for a document long enough to repeat its terms."""
-    found = [(reading.unit, options) for reading in readings if (options := reading.options(model.paths))]
+    found = [(reading.parsed, options) for reading in readings if (options := reading.options(model.paths))]
     if not found:
         return
     scores = model.judge.scores(np.vstack([table(options, model.names, model.wording) for _, options in found]))
     at = 0
-    for unit, options in found:
+    for parsed, options in found:
         odds, at = scores[at : at + len(options)], at + len(options)
         if whole:
-            odds = odds + [_standing(o.candidate.subject) + _standing(o.candidate.object) for o in options]
-        yield from ((unit, *kept) for kept in chosen(options, chance(odds)))
+            odds = odds + [_standing(o.match.subject) + _standing(o.match.object) for o in options]
+        yield from ((parsed, *kept) for kept in chosen(options, chance(odds)))
 
 
 def _standing(name: Mention) -> float:
@@ -60,18 +60,18 @@ def chosen(options: Sequence[Option], chances: Array, least: float = LEAST) -> l
 
 
 def _is_weak(option: Option) -> bool:
-    return "weak" in (option.candidate.subject.shape, option.candidate.object.shape)
+    return "weak" in (option.match.subject.shape, option.match.object.shape)
 
 
 def _is_plain(option: Option) -> bool:
-    candidate = option.candidate
-    ending = candidate.link.senses[0].ending and candidate.subject.is_proper and candidate.object.is_proper
+    match = option.match
+    ending = option.statement.stance.ending and match.subject.is_proper and match.object.is_proper
     return (ending or len(option.tree.doc) <= PLAIN_LENGTH) and not _is_weak(option)
 
 
 def _clash(option: Option, other: Option) -> bool:
     """Whether the two are readings of the same words, so that only one can be meant."""
-    ours, theirs = option.candidate, other.candidate
+    ours, theirs = option.match, other.match
     if ours.link is theirs.link:
         return False
     one_wording = ours.link.predicate[0] == theirs.link.predicate[0]

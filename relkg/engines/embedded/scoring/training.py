@@ -82,7 +82,7 @@ def _fit_names(found: Found) -> Linear:
     mentions: list[Mention] = []
     answers: list[bool] = []
     for example, options in found:
-        ends = {end.name: end for option in options for end in (option.candidate.subject, option.candidate.object)}
+        ends = {end.name: end for option in options for end in (option.match.subject, option.match.object)}
         mentions += ends.values()
         answers += map(example.names, ends.values())
     keys = [features.name_features(mention) for mention in mentions]

@@ -1,0 +1,105 @@
+"""Where a pair of names and the words that relate them stand in a parse."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.lexicon import stem
+from relkg.engines.embedded.parsing import word_of, written
+from relkg.engines.embedded.syntax import child, children, is_noun
+from relkg.engines.embedded.units import Span
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_SHARING = ("attr", "acomp", "xcomp", "oprd", "dobj", "prep", "pobj", "pcomp", "agent", "advmod")
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """A candidate as tokens of one tree. An end that lies outside the tree has the token that stands for it."""
+
+    subject: Token
+    type: str
+    object: Token
+    predicate: tuple[Token, ...]
+    """The words that state the relation. Negation, hedges and conditions hang on the first."""
+
+    @property
+    def word(self) -> Token:
+        return self.predicate[0]
+
+    @property
+    def ends(self) -> tuple[Token, Token]:
+        return self.subject, self.object
+
+    @property
+    def last(self) -> int:
+        return max(token.i for token in (*self.ends, *self.predicate))
+
+
+def tokens_in(tree: Doc, span: Span) -> list[Token]:
+    words = tree.user_data["words"]
+    return [tree[at] for at, word in enumerate(words) if word.text and word.start < span[1] and span[0] < word.end]
+
+
+def head_of(tokens: list[Token]) -> Token:
+    """The noun that a name is about: its last word before any preposition, or the gerund that opens it."""
+    if tokens[0].tag_ == "VBG" and child(tokens[0], "dobj") in tokens:
+        return tokens[0]
+    stop = next((at for at, token in enumerate(tokens) if at and token.tag_ in ("IN", "TO", "WDT", "WP")), len(tokens))
+    return next((token for token in reversed(tokens[:stop]) if is_noun(token)), tokens[stop - 1])
+
+
+def predicate_between(one: Token, other: Token) -> tuple[Token, ...]:
+    """The words that relate two nouns, for a candidate that came with none: the verb that governs the later one."""
+    early, late = sorted((one, other), key=lambda token: token.i)
+    ups = [early, *early.ancestors], [late, *late.ancestors]
+    top = next((token for token in ups[1] if token in ups[0]), ups[1][-1])
+    path = [*ups[1][: ups[1].index(top) + 1], *(ups[0][: ups[0].index(top)] if top in ups[0] else ())]
+    path = [token for token in path if token not in (early, late)]
+    verb = next((token for token in path if token.pos_ in ("VERB", "AUX") and token.lower_ != "including"), None)
+    if verb is None:
+        # The parser often takes the only verb of a short sentence for a noun.
+        joining = [token for token in path if token.dep_ not in ("conj", "appos")][::-1]
+        between = [token for token in early.doc[early.i + 1 : late.i] if token.dep_ not in ("compound", "amod")]
+        return tuple(joining[:3] or between[:1] or [late])
+    below = [token for token in path[: path.index(verb)] if token.dep_ != "conj"][::-1]
+    if below and stem(verb.text) == "be" and below[0].dep_ in ("attr", "acomp"):
+        return tuple(below[:3])
+    return (verb, *below[:3])
+
+
+def governors(word: Token) -> list[Token]:
+    """The word, and those above it whose subject and auxiliaries it shares: "is" for "is not part of"."""
+    chain = [word]
+    while word.dep_ != "ROOT" and child(word, "nsubj", "nsubjpass") is None:
+        if word.dep_ == "conj":
+            contrasted = any(joint.lower_ == "but" for joint in children(word.head, "cc"))
+            if word.tag_ in ("VBZ", "VBP", "VBD") or child(word, "aux", "auxpass") is not None or contrasted:
+                break
+        elif word.dep_ not in _SHARING or (word.dep_ == "prep" and word.i < word.head.i):
+            break
+        word = word.head
+        chain.append(word)
+    return chain
+
+
+def before(token: Token, count: int = 1000) -> str:
+    """The words before a token, in lower case."""
+    return written(list(token.doc[max(0, token.i - count) : token.i])).lower()
+
+
+def after(token: Token, count: int = 1000) -> str:
+    return written(list(token.doc[token.i + 1 : token.i + 1 + count]))
+
+
+def phrase_start(noun: Token) -> Token:
+    """The first of the articles and modifiers before a noun."""
+    first = noun
+    while first.i and first.nbor(-1).dep_ in ("det", "amod", "compound", "nmod", "poss", "case", "nummod", "predet"):
+        if first.nbor(-1).head.i < first.i or word_of(first.nbor(-1)).text.lower() in ("no", "neither", "zero"):
+            break
+        first = first.nbor(-1)
+    return first

@@ -1,0 +1,142 @@
+"""The words that limit a relation: its condition, what narrows either name, and its exception."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, phrase_start
+from relkg.engines.embedded.lexicon import listed, pattern
+from relkg.engines.embedded.mentions import Mention
+from relkg.engines.embedded.parsing import word_of, written
+from relkg.engines.embedded.syntax import child, children, is_among, is_idiom, is_noun
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+MAX_LENGTH = 240
+
+
+def condition_of(clause: Clause) -> str | None:
+    """An "if", a "when" or the like. The parser often hangs it on another word, so word order is asked too."""
+    chain = governors(clause.word)
+    last = chain[-1]
+    for verb in (*chain, *([last.head] if last.dep_ == "conj" and child(last, "nsubj") is None else [])):
+        below = [word for noun in children(verb, "dobj", "attr") for word in children(noun, "relcl", "advcl")]
+        for part in (*children(verb, "advcl", "prep"), *below):
+            words = list(part.subtree)
+            found = None if clause.word in words else pattern("condition").match(written(words).strip(" ,"))
+            if found and not (part.dep_ == "relcl" and found[0].startswith("where")):
+                return found[0]
+    if last.dep_ in ("relcl", "acl") or is_noun(last):
+        return None
+    tokens = list(last.doc)
+    found = pattern("fronted_condition").match(written(tokens[: last.i]))
+    found = found or pattern("trailing_condition").match(written(tokens[last.i :]))
+    if not found and any(aux.lower_ == "shall" for aux in last.lefts):
+        found = pattern("legal_condition").search(written(tokens[last.i :]))
+    return found[1].strip() if found else None
+
+
+def exception_of(clause: Clause) -> str | None:
+    """An "unless" or an "except" in the relation's own clause, which neither name is part of."""
+    first = min(token.i for token in (*clause.ends, clause.word))
+    tree = clause.word.doc
+    stop = first if governors(clause.word)[-1].dep_ in ("relcl", "acl") else 0
+    for token in tree[stop:]:
+        if token.lower_ in (";", "but", "while", "whereas") and token.i > clause.last and after(token, 1) != "not":
+            break
+        if token.lower_ not in listed("exception_openers"):
+            continue
+        end = next((at for at in sorted(t.i for t in (*clause.ends, clause.word)) if at > token.i), len(tree))
+        if end < len(tree) and token.i > first and tree[end] != clause.word:
+            return None
+        end = governors(clause.word)[-1].left_edge.i if end == clause.word.i and stop else end
+        found = pattern("exception").match(written(list(tree[token.i : max(end, token.i)])))
+        if found and (token.i > first or token.i == 0):
+            words = found[0].rpartition(",")[0] if token.i == 0 else found[0]
+            return pattern("trailing_helpers").sub("", words) or None
+    return None
+
+
+def narrowing_of(clause: Clause, names: tuple[Mention, Mention], *, denied: bool) -> Iterator[str]:
+    """What the names leave out of their phrases, and the phrases that limit the verb: "on Windows"."""
+    for end, name in zip(clause.ends, names, strict=True):
+        if name.head != end or (end == clause.object and clause.type == "SUBTYPE_OF"):
+            continue  # A broker that does something is a broker all the same.
+        rest = _rest_of_phrase(end, name, clause)
+        picked = [w for w in end.doc[phrase_start(end).i : end.i] if w.lower_ in listed("picking_words")]
+        if denied and picked and picked[0].lower_ not in name.name.lower().split():
+            yield f"{picked[0].text} {name.name} {rest}".strip()
+        elif rest and (denied or not name.is_proper or end == clause.object):
+            yield rest if end == clause.object else f"{name.name} {rest}"
+    chain = governors(clause.word)
+    for verb in (word for word in chain if word.pos_ in ("VERB", "AUX", "ADJ")):
+        for preposition in children(verb, "prep"):
+            words = list(preposition.subtree)
+            outside = not any(word in words for word in (*clause.ends, *clause.predicate))
+            if outside and _limits(preposition, denied=denied):
+                yield _until_break(words)
+    if denied and (rest := pattern("narrowing_tail").match(after(clause.word.doc[clause.last]))):
+        following = clause.word.doc[clause.last + 1]
+        if following.pos_ != "ADP" or _limits(following, denied=True):
+            yield rest[0]
+    if denied:
+        yield from (word.text for verb in chain for word in verb.children if word.lower_ in listed("partial_adverbs"))
+
+
+def _rest_of_phrase(noun: Token, name: Mention, clause: Clause) -> str:
+    tree = noun.doc
+    start = next((token.i for token in tree[noun.i :] if word_of(token).start >= name.span[1]), len(tree))
+    if start >= len(tree) - 1:
+        return ""
+    first = tree[start]
+    top = next((word for word in (first, *first.ancestors) if word.head.i < start), first)
+    if top.dep_ not in ("prep", "acl", "relcl", "amod") or not (top.head == noun or noun.is_ancestor(top.head)):
+        return ""
+    words = list(tree[start : top.right_edge.i + 1])
+    if any(word in words for word in (*clause.ends, clause.word)) or first.is_punct or first.tag_ == "TO":
+        return ""
+    if top.dep_ == "prep" and not _limits(top, denied=True):
+        return ""
+    return _until_break(words)
+
+
+def _limits(preposition: Token, *, denied: bool) -> bool:
+    """Whether a phrase limits a statement. "In fact", "in any case" and "according to the audit" do not."""
+    noun = child(preposition, "pobj", "pcomp")
+    phrase = written(list(preposition.doc[preposition.i : preposition.i + 7]))
+    if noun is None or preposition.lower_ not in listed("limiting_prepositions" if denied else "scope_prepositions"):
+        return False
+    if pattern("no_limit").match(phrase) or pattern("ended_at").match(phrase):
+        return False
+    if preposition.lower_ == "by":
+        return noun.lower_ == "default" or preposition.head.pos_ == "NOUN"
+    empty = is_among(noun, "empty_nouns") and not children(noun, "prep", "amod", "compound", "relcl")
+    return not (empty or is_among(noun, "witness_nouns") or (is_idiom(noun) and noun.lower_ != "production"))
+
+
+def _until_break(words: list[Token]) -> str:
+    return pattern("scope_end").split(written(words), maxsplit=1)[0].strip(" ,.:")
+
+
+def joined(parts: list[str]) -> str | None:
+    """The parts as one scope, without those that another holds."""
+    parts = [part for part in dict.fromkeys(parts) if part]
+    kept = [part for part in parts if not any(part != other and part in other for other in parts)]
+    return shortened("; ".join(map(_uncapitalised, kept))) if kept else None
+
+
+def shortened(words: str) -> str:
+    words = _uncapitalised(words)
+    return words if len(words) <= MAX_LENGTH else words[:MAX_LENGTH].rsplit(" ", 1)[0] + " …"
+
+
+def _uncapitalised(words: str) -> str:
+    first = words.split()[0]
+    return words[0].lower() + words[1:] if first.istitle() and first.lower() in listed("function_words") else words
+
+
+def is_partial(clause: Clause) -> bool:
+    """Whether it is denied only of the whole: "Not all brokers use Alpha"."""
+    return any(pattern("not_all").search(before(end, 5)) for end in clause.ends)
