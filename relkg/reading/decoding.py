@@ -20,7 +20,7 @@ _LATIN_PAGES = {
 """The Latin code pages accept the same bytes, so only the text's language tells them from Windows-1252."""
 _OTHERS = (
     *("gb18030", "cp932", "big5", "cp949", "euc_jp", "cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874"),
-    *("mac_roman", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_8"),
+    *("utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_8"),
 )
 
 
