@@ -9,14 +9,10 @@ BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖\
 ENUMERATOR = re.compile(
     rf"(?:\({LABEL}\)|{LABEL}\)|(?:\d{{1,3}}[a-z]?|[a-z]|[ivx]{{2,5}}|\d{{1,2}}(?:\.\d{{1,2}})+)\.) "
     r"|\d{1,2}(?:\.\d{1,2}){1,3} (?=[A-Z][a-z]* [a-z])|[A-H]\. (?=\w+ [a-z])"
+    r"|\d{1,2}(?:\.\d{1,2}){1,3} (?=(?:The|An?|All|Each|Every|Any|No|If) .* [a-z]{2}|[A-Z].* (?:must|shall|may) )"
     r"|（[\d一二三四五六七八九十]{1,3}） ?|[\d一二三四五六七八九十]{1,3}、 ?"
 )
 RECITALS = re.compile(r"whereas|considérant ce qui suit|considerando|in erwägung .*", re.IGNORECASE)
-_ROMAN = {
-    "x" * tens + units: 10 * tens + value
-    for tens in range(4)
-    for value, units in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
-}
 
 Place = tuple[str, int]
 """A list's style, such as "(a)", and a position in it."""
@@ -26,6 +22,17 @@ def marker_of(text: str) -> str:
     """The bullet or enumerator that the text opens with, and the space after it."""
     found = BULLET.match(text) or ENUMERATOR.match(text)
     return found[0] if found else ""
+
+
+def roman(number: int) -> str:
+    """A number in small Roman numerals."""
+    digits = (("m", "", ""), ("c", "d", "m"), ("x", "l", "c"), ("i", "v", "x"))
+    shapes = ("", "0", "00", "000", "01", "1", "10", "100", "1000", "02")
+    pairs = zip(digits, f"{number % 4000:04}", strict=True)
+    return "".join(signs[int(sign)] for signs, digit in pairs for sign in shapes[int(digit)])
+
+
+_ROMAN = {roman(number): number for number in range(1, 40)}
 
 
 def is_marker(text: str) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from relkg.domain.locators import Outline, Section
+from relkg.domain.tables import SAMPLE_ROWS, TableRow, cell_spans, subject_column
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,8 @@ class DocumentText:
     date: str | None = None
     """The ISO date that the front matter, the metadata or the file name gives."""
     language: str = "en"
+    left_out: tuple[str, ...] = ()
+    """Sentences that say what a person could read in the file but is not in the text, and where."""
 
     def page_at(self, offset: int) -> int | None:
         at = bisect_right(self.pages, offset, key=lambda mark: mark[0])
@@ -81,6 +84,31 @@ class DocumentText:
     def _outline(self) -> Outline:
         items = {sentence.start: sentence.lead_in is not None for sentence in self.sentences if sentence.kind == "item"}
         return Outline(self.text, self.headings, items)
+
+    def table_row(self, index: int) -> TableRow | None:
+        """The row that this sentence opens, under its header. Cells of prose cut a row into several sentences."""
+        sentence = self.sentences[index]
+        if sentence.kind != "row" or sentence.lead_in is None:
+            return None
+        cells = cell_spans(self.text, sentence.start)
+        first = bisect_right(self.sentences, cells[0][0] - 1, key=lambda each: each.start)
+        if any(earlier.kind == "row" for earlier in self.sentences[first:index]):
+            return None
+        header = cell_spans(self.text, self.sentences[sentence.lead_in].start)
+        return TableRow(header, cells, self._subject_columns[sentence.lead_in])
+
+    @cached_property
+    def _subject_columns(self) -> dict[int, int]:
+        def cells(sentence: Sentence) -> list[str]:
+            return [self.text[start:end] for start, end in cell_spans(self.text, sentence.start)]
+
+        samples: dict[int, list[list[str]]] = {}
+        for row in self.sentences:
+            if row.kind == "row" and row.lead_in is not None:
+                sample = samples.setdefault(row.lead_in, [])
+                if len(sample) < SAMPLE_ROWS and sample[-1:] != [found := cells(row)]:
+                    sample.append(found)
+        return {at: subject_column(cells(self.sentences[at]), sample) for at, sample in samples.items()}
 
     def lead_in_of(self, passage: Passage) -> Sentence | None:
         """The lead-in or header, in an earlier passage, of the list or table that this one begins in."""

@@ -45,6 +45,9 @@ def read_document(name: str, data: bytes) -> DocumentText:
     if not document.passages or not any(sign.isalpha() for sign in document.text):
         raise RelkgError(
             unread_pages_note(document.unread_pages)
+            or (
+                document.left_out and f"{document.left_out[0]} Nothing else is in the file; upload a version with text."
+            )
             or "The file has no prose to read (code, pictures and navigation are skipped); "
             "upload a version that holds the text."
         )

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from relkg.domain.language import detect_language
 from relkg.domain.markers import BULLET, marker_of
+from relkg.domain.tables import CELL_JOINER
 from relkg.domain.text import DocumentText, Sentence
-from relkg.reading.blocks import CELL_JOINER, CJK, Block, Draft
+from relkg.reading.blocks import CJK, Block, Draft
+from relkg.reading.checkboxes import without_unticked
 from relkg.reading.lists import OpenLists, inline_items
 from relkg.reading.metadata import date_of, title_of
+from relkg.reading.omissions import describe
 from relkg.reading.passages import make_passages
 from relkg.reading.sentences import bounded_spans, split_sentences
 
@@ -26,11 +30,12 @@ _VERB_INSIDE = re.compile(
 
 def assemble(draft: Draft, name: str = "") -> DocumentText:
     writer = _Writer()
-    for block in draft.blocks:
+    for block in without_unticked(draft.blocks):
         if block.text:
             writer.add(block)
+    draft = replace(draft, blocks=[block for block in draft.blocks if block.kind != "left_out"])
     text = "\n".join(writer.lines)
-    return DocumentText(
+    document = DocumentText(
         text=text,
         sentences=tuple(writer.sentences),
         passages=make_passages(text, writer.sentences),
@@ -41,6 +46,7 @@ def assemble(draft: Draft, name: str = "") -> DocumentText:
         date=date_of(draft, name),
         language=detect_language(text),
     )
+    return replace(document, left_out=describe(document, writer.omissions))
 
 
 def _holds_sentence(cell: str) -> bool:
@@ -56,6 +62,7 @@ class _Writer:
         self.sentences: list[Sentence] = []
         self.pages: list[tuple[int, int]] = []
         self.headings: list[tuple[int, str]] = []
+        self.omissions: list[tuple[str, int, str]] = []
         self._offset = 0
         self._lists = OpenLists()
         self._header: int | None = None
@@ -63,6 +70,9 @@ class _Writer:
         """Within a law's preamble, the number of the last recital."""
 
     def add(self, block: Block) -> None:
+        if block.kind == "left_out":
+            self.omissions.append((block.text, self._offset - 2, block.place))
+            return
         if block.page is not None:
             self._turn(self._offset, block.page)
         if block.kind == "row":

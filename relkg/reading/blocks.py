@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-CELL_JOINER = " | "
 TERMINAL_CODE = "\x1b\\[[0-9;]{0,20}[mK]"
 CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 
 _INVISIBLE = re.compile(
     TERMINAL_CODE + "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffc\ufffe\uffff]"
+)
+_CLOSED = re.compile(r"""(?:[.!?:;。！？：；]["'’”)]?|; (?:and|or))$""")
+_DANGLING = re.compile(
+    r"(?:,|\b(?:the|an?|of|to|in|on|by|for|with|and|or|from|that|is|are|not|as|at|its|shall|must"
+    r"|version|Article))$"
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _WRAP_IN_CJK = re.compile(f"(?<=[{CJK}])[ \t]*\r?\n[ \t]*(?=[{CJK}])")
@@ -26,7 +30,7 @@ class Block:
     """A paragraph, heading, list item or table row. Its text has been through `clean`."""
 
     text: str
-    kind: Literal["prose", "heading", "item", "row"] = "prose"
+    kind: Literal["prose", "heading", "item", "row", "left_out"] = "prose"
     depth: int = 0
     """How many lists enclose the block, where the format says so."""
     page: int | None = None
@@ -34,6 +38,8 @@ class Block:
     """(offset, number) wherever another page begins inside the block."""
     cells: Sequence[str] = ()
     opens_table: bool = False
+    place: str = ""
+    """Where something was left out, if the format has a better name for it than the heading above."""
 
 
 @dataclass
@@ -57,20 +63,16 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def table_blocks(rows: Iterable[Sequence[str]], page: int | None = None) -> list[Block]:
-    """A table's rows. Single cells above the header, such as a title, become paragraphs."""
-    table = [cells for row in rows if any(cells := [clean(cell) for cell in row])]
-    margin = min((next(at for at, cell in enumerate(row) if cell) for row in table), default=0)
-    blocks = []
-    has_header = False
-    for row in table:
-        while not row[-1]:
-            row.pop()
-        cells = row[margin:]
-        if not has_header and not any(cells[:-1]):
-            blocks.append(Block(cells[-1], page=page))
-            continue
-        text = CELL_JOINER.join(cells)
-        blocks.append(Block(text, "row", page=page, cells=cells, opens_table=not has_header))
-        has_header = True
-    return blocks
+def left_out(what: str, page: int | None = None, place: str = "") -> Block:
+    """A note that something was not read here. `what` opens the sentence that tells the user."""
+    return Block(what, "left_out", page=page, place=place or (f"page {page}" if page else ""))
+
+
+def is_closed(line: str) -> bool:
+    """Whether the line ends as a sentence or a list item does."""
+    return bool(_CLOSED.search(line[-12:]))
+
+
+def is_dangling(line: str) -> bool:
+    """Whether the line ends as no sentence can."""
+    return bool(_DANGLING.search(line[-12:]))

@@ -21,10 +21,16 @@ READERS = {
     ".xhtml": "html",
     ".md": "markdown",
     ".markdown": "markdown",
+    ".mdx": "mdx",
+    ".rst": "rst",
     ".txt": "plain",
+    ".eml": "mime",
+    ".mht": "mime",
+    ".mhtml": "mime",
+    ".doc": "mime",
 }
 _SAVE_AS = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx"),
+    **dict.fromkeys((".odt", ".rtf", ".pages"), ".docx"),
     **dict.fromkeys((".ppt", ".odp", ".key"), ".pptx"),
     **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx"),
 }
@@ -69,6 +75,8 @@ def check_content(suffix: str, data: bytes) -> None:
     if data.startswith(_OLE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise password_protected()
+        if suffix == ".doc":
+            raise RelkgError("Word's older binary .doc format is not supported; save the file as .docx or PDF.")
         raise RelkgError(
             f"The file is named {suffix} but is in an older Office format; "
             "open it and save it as .docx, .pptx or .xlsx."
@@ -77,7 +85,7 @@ def check_content(suffix: str, data: bytes) -> None:
         actual = _package_suffix(suffix, data)
     elif data.lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         actual = ".pdf"
-    elif _WEB_PAGE.match(data[:1024]) and READERS[suffix] not in ("html", "markdown"):
+    elif _WEB_PAGE.match(data[:1024]) and READERS[suffix] not in ("html", "markdown", "mdx", "mime"):
         actual = ".html"
     elif suffix not in _BINARY:
         return

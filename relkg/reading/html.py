@@ -7,11 +7,14 @@ from typing import Literal
 
 from lxml import etree
 
-from relkg.domain.markers import is_marker, marker_of
-from relkg.reading.blocks import TERMINAL_CODE, Block, Draft, clean, table_blocks
+from relkg.domain.markers import is_marker, marker_of, roman
+from relkg.domain.tables import is_title
+from relkg.reading.blocks import Block, Draft, clean, left_out
 from relkg.reading.decoding import decode
-from relkg.reading.html_noise import strip_noise
+from relkg.reading.html_noise import LEFT_OUT, strip_noise
+from relkg.reading.html_tree import parse_tree
 from relkg.reading.metadata import parse_date
+from relkg.reading.tables import Merge, Table
 
 Kind = Literal["prose", "heading", "item"]
 
@@ -19,7 +22,7 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
     *("p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "body", "hr"),
     *("dl", "dt", "dd", "figure", "figcaption", "caption", "details", "summary", "address", "center"),
-    *("form", "fieldset", "tr", "td", "th", "li", "pre"),
+    *("form", "fieldset", "tr", "td", "th", "li", "pre", "button", "legend", "textarea"),
 }
 _HEADING_CLASS = re.compile(r"\b(?:s?ti-(?:art|section|grseq)|doc-ti|s?title-(?:article|division|annex))")
 _SUBTITLE_CLASS = re.compile(r"\b(?:sti-art|ti-section-2|stitle-article|title-division-2)")
@@ -34,13 +37,7 @@ def read(data: bytes) -> Draft:
 
 
 def parse(markup: str, is_web_page: bool = False) -> Draft:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    source = (
-        re.sub(TERMINAL_CODE + "|[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", markup).replace("\f", " ").replace("\v", " ")
-    )
-    root = etree.fromstring(source.encode(errors="ignore"), parser) if source.strip() else None
-    if root is None:
-        return Draft([])
+    root = parse_tree(markup)
     title, date = clean(root.findtext("head/title") or ""), _date(root)
     first_heading = clean("".join(h1.itertext())) if (h1 := root.find(".//h1")) is not None else ""
     if first_heading and title.startswith(first_heading):
@@ -77,6 +74,8 @@ class _Walker:
         self._kind: Kind = "prose"
         self._marker = ""
         self._depth = 0
+        self._notes: list[Block] = []
+        """What was left out of the block that is being read."""
 
     def blocks_of(self, element: etree._Element) -> list[Block]:
         self._children(element)
@@ -104,6 +103,8 @@ class _Walker:
     def _enter(self, node: etree._Element) -> None:
         if node.tag == "br":
             self._pieces.append(_LINE_BREAK)
+        elif node.tag == LEFT_OUT:
+            self._notes.append(left_out(node.get("title", "")))
         elif _is_block(node):
             self._flush()
             if _is_heading(node):
@@ -117,15 +118,23 @@ class _Walker:
         if _is_heading(node):
             self._kind = "prose"
             is_subtitle = _SUBTITLE_CLASS.search(node.get("class", ""))
-            if is_subtitle and 0 < count < len(self._blocks) and self._blocks[count - 1].kind == "heading":
+            if (
+                is_subtitle
+                and 0 < count < len(self._blocks)
+                and self._blocks[count - 1].kind == self._blocks[-1].kind == "heading"
+            ):
                 self._blocks[count - 1].text += " " + self._blocks.pop().text
 
     def _flush(self) -> None:
         raw = "".join(self._pieces)
         self._pieces.clear()
-        if not raw or raw.isspace():
-            return
-        for text in [clean(raw)] if self._kind == "heading" else _lines(raw):
+        if raw and not raw.isspace():
+            self._write(raw)
+        self._blocks += self._notes
+        self._notes.clear()
+
+    def _write(self, raw: str) -> None:
+        for text in [clean(raw)] if self._kind == "heading" else self._lines(raw):
             if is_marker(text):
                 self._marker = text
                 continue
@@ -135,6 +144,9 @@ class _Walker:
             self._marker = ""
             if self._kind == "item":
                 self._kind = "prose"
+
+    def _lines(self, raw: str) -> list[str]:
+        return _unwrapped(raw)
 
     def _list(self, element: etree._Element) -> None:
         start = element.get("start", "1")
@@ -146,6 +158,7 @@ class _Walker:
                 continue
             if child.tag == "li" and not _NOTE_ID.match(child.get("id", "")):
                 self._kind = "item"
+                number = int(value) if (value := child.get("value", "")).isdecimal() and len(value) < 4 else number
                 self._marker = _enumerator(number, element.get("type", "1")) if element.tag == "ol" else ""
                 number += 1
             self._children(child)
@@ -153,17 +166,25 @@ class _Walker:
             self._kind, self._marker = "prose", ""
         self._depth -= 1
 
-    def _table(self, table: etree._Element) -> None:
-        rows = [[cell for cell in row if cell.tag in ("td", "th")] for row in table.xpath("tr|*/tr")]
-        for caption in table.findall("caption"):
+    def _table(self, element: etree._Element) -> None:
+        rows = [[cell for cell in row if cell.tag in ("td", "th")] for row in element.xpath("tr|*/tr")]
+        for caption in element.findall("caption"):
             self.blocks_of(caption)
-        if not rows:
-            self.blocks_of(table)
-        elif _is_layout(table, rows):
+        if _is_layout(element, rows):
             for cell in (cell for row in rows for cell in row):
                 self.blocks_of(cell)
         else:
-            self._blocks += table_blocks(_grid(rows))
+            table, asides = _table_of(rows)
+            self._blocks += table.blocks() + asides
+        notes = element.xpath(f"tr/{LEFT_OUT}|*/tr/{LEFT_OUT}|*[not(self::caption)]/{LEFT_OUT}")
+        self._blocks += [left_out(note.get("title", "")) for note in notes]
+
+
+class _CellWalker(_Walker):
+    """In a cell, the table decides whether a line break parts two values."""
+
+    def _lines(self, raw: str) -> list[str]:
+        return [line for line in map(clean, raw.split(_LINE_BREAK)) if line]
 
 
 def _is_block(node: etree._Element) -> bool:
@@ -174,12 +195,12 @@ def _is_heading(node: etree._Element) -> bool:
     return node.tag in _HEADINGS or bool(_HEADING_CLASS.search(node.get("class", "")))
 
 
-def _lines(raw: str) -> list[str]:
+def _unwrapped(raw: str) -> list[str]:
     """A line break ends the block, unless it only wraps a sentence."""
     lines: list[list[str]] = []
     previous = ""
     for line in map(clean, raw.split(_LINE_BREAK)):
-        wraps = previous and previous[-1] not in ".:!?" and not marker_of(line)
+        wraps = previous and previous[-1] not in ".:!?" and not marker_of(line) and line[:1] not in "☐☒☑"
         if line and wraps and (line[0].islower() or previous.rpartition(" ")[2].islower()):
             lines[-1].append(line)
         elif line:
@@ -191,6 +212,8 @@ def _lines(raw: str) -> list[str]:
 def _enumerator(number: int, style: str) -> str:
     if style in ("a", "A") and 0 < number <= 26:
         return f"({chr(ord(style) + number - 1)})"
+    if style in ("i", "I") and 0 < number < 40:
+        return f"({roman(number) if style == 'i' else roman(number).upper()})"
     return f"{number}." if number < 1000 else ""
 
 
@@ -199,7 +222,7 @@ def _is_layout(table: etree._Element, rows: list[list[etree._Element]]) -> bool:
     if table.get("role") == "presentation" or all(len(row) < 2 for row in rows):
         return True
     has_header = any(cell.tag == "th" for cell in rows[0])
-    if not has_header and table.xpath("boolean(.//table|.//h1|.//h2)"):
+    if not has_header and table.xpath("boolean(.//table|.//h1|.//h2)") and not _opens_with_titles(rows):
         return True
     for row in rows:
         leading = [text for cell in row[:-1] if (text := clean("".join(cell.itertext())))]
@@ -208,34 +231,42 @@ def _is_layout(table: etree._Element, rows: list[list[etree._Element]]) -> bool:
     return not has_header
 
 
-def _grid(rows: list[list[etree._Element]]) -> list[list[str]]:
-    """The cells' text, in their columns. A cell that spans rows is repeated in each."""
-    grid = []
-    carried: dict[int, tuple[str, int]] = {}
-    for row in rows:
+def _opens_with_titles(rows: list[list[etree._Element]]) -> bool:
+    titles = [clean("".join(cell.itertext())) for cell in rows[0]]
+    is_plain = not any(cell.xpath("boolean(.//table|.//h1|.//h2|.//a|.//img)") for cell in rows[0])
+    is_short = all(0 < len(title) < 40 for title in titles) or any(map(is_title, titles))
+    return len(rows) > 1 and len(titles) > 1 and is_plain and is_short
+
+
+def _table_of(rows: list[list[etree._Element]]) -> tuple[Table, list[Block]]:
+    """The table, and what is read after it: the tables inside its cells, and notes of what was left out."""
+    table, asides = Table([]), []
+    covered_until: dict[int, int] = {}
+    for at, row in enumerate(rows):
         texts: list[str] = []
-        for cell in [*row, None]:
-            while len(texts) in carried:
-                text, left = carried.pop(len(texts))
-                if left > 1:
-                    carried[len(texts)] = text, left - 1
-                texts.append(text)
-            if cell is not None:
-                text = _cell_text(cell)
-                if (span := _span(cell, "rowspan")) > 1:
-                    carried[len(texts)] = text if len(text) < 80 else "", span - 1
-                texts += [text] + [""] * (_span(cell, "colspan") - 1)
-        grid.append(texts)
-    return grid
+        for cell in row:
+            while covered_until.get(len(texts), 0) > at:
+                texts.append("")
+            blocks = _CellWalker().blocks_of(cell) if len(cell) else [Block(clean(cell.text or ""))]
+            asides += [block for block in blocks if block.kind in ("row", "left_out")]
+            height, width = _span(cell, "rowspan"), _span(cell, "colspan")
+            if height > 1:
+                table.merges.append(Merge(at, len(texts), height))
+                covered_until |= dict.fromkeys(range(len(texts), len(texts) + width), at + height)
+            lines = (block.text for block in blocks if block.kind not in ("row", "left_out"))
+            texts += ["\n".join(lines)] + [""] * (width - 1)
+        table.rows.append(texts)
+        if row and all(map(_is_emphasised, row)):
+            table.emphasised.add(at)
+    return table, asides
 
 
-def _cell_text(cell: etree._Element) -> str:
-    if not len(cell):
-        return cell.text or ""
-    parts = [block.text for block in _Walker().blocks_of(cell)]
-    return " ".join([part if part[-1] in ".,;:!?。" else part + ";" for part in parts[:-1]] + parts[-1:])
+def _is_emphasised(cell: etree._Element) -> bool:
+    return cell.tag == "th" or (
+        len(cell) > 0 and not cell.xpath(".//text()[normalize-space()][not(ancestor::b or ancestor::strong)]")
+    )
 
 
 def _span(cell: etree._Element, name: str) -> int:
     value = cell.get(name, "1")
-    return int(value) if value.isdecimal() and len(value) < 3 else 1
+    return max(1, int(value)) if value.isdecimal() and len(value) < (5 if name == "rowspan" else 3) else 1

@@ -1,8 +1,9 @@
-"""The properties that Word, PowerPoint and Excel files share."""
+"""What Word, PowerPoint and Excel files share: properties, equations and diagrams."""
 
 from __future__ import annotations
 
 import io
+import re
 import zipfile
 
 from lxml import etree
@@ -12,11 +13,36 @@ from relkg.reading.metadata import parse_date
 _PART = "docProps/core.xml"
 
 
+def parse_xml(data: bytes) -> etree._Element:
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
+    return etree.fromstring(data, parser)
+
+
+def diagram_lines(data: bytes) -> list[str]:
+    """The text of each box of a SmartArt diagram."""
+    return ["".join(run.text or "" for run in line.iterfind("*/{*}t")) for line in parse_xml(data).iter("{*}p")]
+
+
+def equation_text(element: etree._Element) -> str:
+    """An equation on one line, such as "(a+b)/2" or "10^-3"."""
+    name = etree.QName(element).localname
+    if name == "t":
+        return str(element.text or "").replace("−", "-")
+    parts = [text for child in element if (text := equation_text(child))]
+    if name == "d":
+        signs = {etree.QName(sign).localname: "".join(sign.values()) for sign in element.iterfind("{*}dPr/*")}
+        return signs.get("begChr", "(") + ", ".join(parts) + signs.get("endChr", ")")
+    text = "".join(parts)
+    if name in ("num", "den", "sup") and not re.fullmatch(r"-?[\w.]*", text):
+        text = f"({text})"
+    return {"den": "/", "sup": "^", "rad": "√"}.get(name, "") + text if text else ""
+
+
 def read_properties(data: bytes) -> tuple[str, str | None]:
     """The title and the date last saved. Read directly, as the libraries date a file today if it has none."""
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         if _PART not in package.namelist():
             return "", None
-        properties = etree.fromstring(package.read(_PART), etree.XMLParser(resolve_entities=False))
+        properties = parse_xml(package.read(_PART))
     saved = properties.findtext("{*}modified") or properties.findtext("{*}created") or ""
     return properties.findtext("{*}title") or "", parse_date(saved)

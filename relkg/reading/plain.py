@@ -6,8 +6,9 @@ import re
 from itertools import groupby
 
 from relkg.domain.markers import BULLET, follows, is_marker, marker_of, places
-from relkg.reading.blocks import CJK, Block, Draft, clean, table_blocks
+from relkg.reading.blocks import CJK, Block, Draft, clean, is_closed, is_dangling
 from relkg.reading.decoding import decode
+from relkg.reading.tables import Table
 
 DIVISION = re.compile(
     r"(?:Article|Chapter|Section|Annex|Title|Part|Appendix|Schedule|Chapitre|Annexe|Artikel|Kapitel|Artículo)"
@@ -16,11 +17,6 @@ DIVISION = re.compile(
 )
 _RULE = re.compile(r"([-=~_*#])\1{2,}")
 _HASH_HEADING = re.compile(r"#{1,6} (.+)")
-_CLOSED = re.compile(r"""(?:[.!?:;。！？：；]["'’”)]?|; (?:and|or))$""")
-_DANGLING = re.compile(
-    r"(?:,|\b(?:the|an?|of|to|in|on|by|for|with|and|or|from|that|is|are|not|as|at|its|shall|must"
-    r"|version|Article))$"
-)
 _PUNCTUATED = re.compile(r"[.!?;](?:\s|$)|[。！？；]|-$")
 _IDEOGRAPH = re.compile(f"[{CJK}]")
 _WRAPPED_AT_HYPHEN = re.compile(r"(?<=[^\W\d_]-)\n(?!(?:and|or) )(?=\w)")
@@ -43,19 +39,17 @@ def parse(text: str) -> Draft:
     return Draft(blocks)
 
 
-def is_closed(line: str) -> bool:
-    """Whether the line ends as a sentence or a list item does."""
-    return bool(_CLOSED.search(line[-12:]))
-
-
-def is_dangling(line: str) -> bool:
-    """Whether the line ends as no sentence can."""
-    return bool(_DANGLING.search(line[-12:]))
-
-
 def _blocks(lines: list[str]) -> list[Block]:
     if len(lines) > 1 and all(line.count("|") > 1 or " | " in line for line in lines):
-        return table_blocks(line.strip().strip("|").split("|") for line in lines if line.strip("|-:+= "))
+        return Table([line.strip().strip("|").split("|") for line in lines if line.strip("|-:+= ")]).blocks()
+    if (
+        len(lines) > 1
+        and len({line.count("\t") for line in lines}) == 1
+        and all("\t" in line.strip() for line in lines)
+    ):
+        rows = [line.split("\t") for line in lines]
+        if not any(is_marker(row[0].strip()) for row in rows):
+            return Table(rows).blocks()
     width = sorted(len(line.rstrip()) for line in lines)[len(lines) * 9 // 10]
     is_unwrapped = not any(line.lstrip()[0].islower() or _PUNCTUATED.search(line) for line in lines)
     blocks: list[Block] = []
@@ -72,7 +66,7 @@ def _blocks(lines: list[str]) -> list[Block]:
     for raw in lines:
         line = raw.strip()
         if _RULE.fullmatch(line):
-            is_underline = len(pending) == 1 and not _CLOSED.search(pending[0])
+            is_underline = len(pending) == 1 and not is_closed(pending[0])
             flush()
             if is_underline:
                 blocks[-1].kind = "heading"
@@ -95,6 +89,8 @@ def _blocks(lines: list[str]) -> list[Block]:
 
 
 def _starts_block(previous: str, line: str, open_marker: str, width: int) -> bool:
+    if line.startswith(("☐", "☒", "☑", "[ ] ", "[x] ", "[X] ")):
+        return True
     closed = is_closed(previous)
     opening = _IDEOGRAPH.match(line)
     had_room = len(previous) + len(opening[0] if opening else line.split(" ")[0]) < width * 0.7

@@ -5,61 +5,133 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
-from datetime import datetime, time
 from typing import Any
 
-from openpyxl import load_workbook
+from openpyxl.cell.rich_text import CellRichText
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from relkg.reading.blocks import Block, Draft, clean, table_blocks
-from relkg.reading.office import read_properties
+from relkg.reading import omissions
+from relkg.reading.blocks import Block, Draft, clean, left_out
+from relkg.reading.cell_formats import shown
+from relkg.reading.office import diagram_lines, read_properties
+from relkg.reading.tables import Merge, Table
 
+_NO_RESULT = "A formula with no saved result"
 _DEFAULT_NAME = re.compile(r"(?:sheet|feuil|tabelle|hoja|foglio|blad|工作表) ?\d*", re.IGNORECASE)
 
 
 def read(data: bytes) -> Draft:
-    workbook = _open(data)
+    reader = _open(data)
     blocks: list[Block] = []
-    for sheet in workbook.worksheets:
-        rows = table_blocks(_rows(sheet)) if sheet.sheet_state == "visible" else []
-        if rows and not _DEFAULT_NAME.fullmatch(sheet.title):
-            blocks.append(Block(clean(sheet.title), "heading"))
-        blocks += rows
-    workbook.close()
+    for worksheet in reader.wb.worksheets:
+        name = clean(worksheet.title)
+        sheet = _Sheet(worksheet)
+        rows = sheet.table.blocks()
+        if worksheet.sheet_state != "visible":
+            blocks += [left_out("A hidden sheet", place=f"“{name}”")] if rows else []
+            continue
+        if rows and not _DEFAULT_NAME.fullmatch(name):
+            blocks.append(Block(name, "heading"))
+        blocks += [*rows, *_text_boxes(reader, worksheet)]
+        blocks += [left_out(what, place=f"cell {cell} of “{name}”") for what, cell in sheet.omitted]
     title, saved = read_properties(data)
     return Draft(blocks, title, file_date=saved)
 
 
 def cells(data: bytes) -> list[list[str]]:
     """The rows of the first visible sheet that has any."""
-    sheets = (list(_rows(sheet)) for sheet in _open(data).worksheets if sheet.sheet_state == "visible")
+    sheets = (_Sheet(sheet).table.rows for sheet in _open(data).wb.worksheets if sheet.sheet_state == "visible")
     return next((rows for rows in sheets if any(map(any, rows))), [])
 
 
 def _open(data: bytes) -> Any:
-    return load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False, rich_text=True)
+    reader.read()
+    return reader
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    # Many programs record a wrong size for the sheet.
-    sheet.reset_dimensions()
-    for row in sheet.iter_rows():
-        yield [_shown(cell) for cell in row]
+def _text_boxes(reader: Any, worksheet: Any) -> Iterator[Block]:
+    links = get_rels_path(worksheet._worksheet_path)
+    for link in get_dependents(reader.archive, links) if links in reader.valid_files else ():
+        if link.Type.endswith("/drawing") and link.target in reader.valid_files:
+            yield from (Block(clean(line)) for line in diagram_lines(reader.archive.read(link.target)))
 
 
-def _shown(cell: Any) -> str:
-    """A value about as the spreadsheet shows it."""
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime):
-        return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "minutes")
-    if isinstance(value, int | float):
-        pattern = cell.number_format or ""
-        if pattern.endswith("%"):
-            return f"{value * 100:.12g}%"
-        if fixed := re.fullmatch(r"(0+)(?:\.(0+))?", pattern):
-            return f"{value:0{len(pattern)}.{len(fixed[2] or '')}f}"
-        return f"{value:.15g}"
-    return str(value)
+class _Parser(WorkSheetParser):  # type: ignore[misc]
+    """openpyxl's streaming parser. Its public rows are padded to the sheet's width, and know no merged cells."""
+
+    def parse_cell(self, element: Any) -> dict[str, Any]:
+        cell: dict[str, Any] = super().parse_cell(element)
+        is_blank = cell["value"] is None and element.get("t") != "str"
+        cell["lacks_result"] = is_blank and element.find(FORMULA_TAG) is not None
+        return cell
+
+
+class _Sheet:
+    def __init__(self, worksheet: Any) -> None:
+        self._book = book = worksheet.parent
+        self.table = Table([])
+        self.omitted: list[tuple[str, str]] = []
+        """What was left out, and from which cell."""
+        with worksheet._get_source() as source:
+            dates = book.epoch, book._date_formats, book._timedelta_formats
+            parser = _Parser(source, worksheet._shared_strings, True, *dates, rich_text=True)
+            for number, row in parser.parse():
+                if filled := [cell for cell in row if cell["value"] is not None or cell["lacks_result"]]:
+                    self._add(number, filled)
+        merged = parser.merged_cells.mergeCell if parser.merged_cells else ()
+        self.table.merges = [Merge(cell.min_row - 1, cell.min_col - 1, cell.size["rows"]) for cell in merged]
+        self._remove_hidden(parser)
+
+    def _add(self, number: int, cells: list[dict[str, Any]]) -> None:
+        rows = self.table.rows
+        rows += [[] for _ in range(number - len(rows))]
+        row = rows[number - 1] = [""] * max(cell["column"] for cell in cells)
+        is_bold = True
+        for cell in cells:
+            style = self._book._cell_styles[cell["style_id"] or 0]
+            font = self._book._fonts[style.fontId]
+            is_bold = is_bold and bool(font.b)
+            if cell["lacks_result"]:
+                self._omit(_NO_RESULT, number, cell["column"])
+                continue
+            pieces = self._pieces(cell["value"], style.numFmtId, font)
+            row[cell["column"] - 1] = "".join(text for text, is_struck in pieces if not is_struck)
+            if any(is_struck and text.strip() for text, is_struck in pieces):
+                self._omit(omissions.STRUCK, number, cell["column"])
+        if is_bold:
+            self.table.emphasised.add(number - 1)
+
+    def _pieces(self, value: Any, format_id: int, font: Any) -> list[tuple[str, bool]]:
+        """The cell's runs of text, and whether each is struck out."""
+        if isinstance(value, CellRichText):
+            return [(str(run), bool(getattr(run, "font", font).strike)) for run in value]
+        if format_id < BUILTIN_FORMATS_MAX_SIZE:
+            return [(shown(value, BUILTIN_FORMATS.get(format_id, "General")), bool(font.strike))]
+        return [(shown(value, self._book._number_formats[format_id - BUILTIN_FORMATS_MAX_SIZE]), bool(font.strike))]
+
+    def _remove_hidden(self, parser: _Parser) -> None:
+        """Rows that a filter or a folded group hides are one click away, and stay."""
+        ranges = [
+            range(int(each["min"]), int(each["max"]) + 1)
+            for each in parser.column_dimensions.values()
+            if _is_hidden(each)
+        ]
+        is_filtered = bool(getattr(getattr(parser, "auto_filter", None), "filterColumn", None))
+        for number, row in enumerate(self.table.rows, 1):
+            is_row_hidden = not is_filtered and _is_hidden(parser.row_dimensions.get(str(number), {}))
+            for column, text in enumerate(row, 1) if ranges or is_row_hidden else ():
+                if text and (is_row_hidden or any(column in hidden for hidden in ranges)):
+                    row[column - 1] = ""
+                    self._omit(omissions.HIDDEN, number, column)
+
+    def _omit(self, what: str, row: int, column: int) -> None:
+        self.omitted.append((what, f"{get_column_letter(column)}{row}"))
+
+
+def _is_hidden(dimension: dict[str, str]) -> bool:
+    return dimension.get("hidden") in ("1", "true") and dimension.get("outlineLevel", "0") == "0"

@@ -31,7 +31,7 @@ def read():
 
 @pytest.fixture
 def make_pdf():
-    """Each page is a list of (x, y, text[, size[, font]]), or "scan" for a picture."""
+    """Each page is a list of (x, y, text[, size[, font]]) and of PDF operators, or "scan" for a picture."""
 
     def draw(x, y, text, size=10, font="R"):
         return f"BT /{font} {size} Tf {x} {y} Td <{text.replace('ﬁ', chr(1)).encode('cp1252').hex()}> Tj ET"
@@ -48,7 +48,7 @@ def make_pdf():
             if page == "scan":
                 content = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
             else:
-                content = "\n".join(draw(*line) for line in page)
+                content = "\n".join(line if isinstance(line, str) else draw(*line) for line in page)
             objects.append(
                 f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<<{fonts}>>>>"
                 f"/Contents {len(objects) + 2} 0 R>>"
@@ -68,11 +68,13 @@ def make_pdf():
 
 @pytest.fixture
 def make_docx():
-    def _make(body, footnotes=""):
+    def _make(body, footnotes="", styles="", numbering=""):
         file = io.BytesIO()
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
             package.writestr("word/document.xml", f'<w:document xmlns:w="{WORD}"><w:body>{body}</w:body></w:document>')
             package.writestr("word/footnotes.xml", f'<w:footnotes xmlns:w="{WORD}">{footnotes}</w:footnotes>')
+            package.writestr("word/styles.xml", f'<w:styles xmlns:w="{WORD}">{styles}</w:styles>')
+            package.writestr("word/numbering.xml", f'<w:numbering xmlns:w="{WORD}">{numbering}</w:numbering>')
         return file.getvalue()
 
     return _make

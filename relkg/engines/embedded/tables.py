@@ -1,8 +1,9 @@
-"""A table row as short sentences: its first cell, a column's header and that column's cell."""
+"""A table row as short sentences: its subject, a column's header and that column's cell."""
 
 from __future__ import annotations
 
 from relkg.domain.names import name_key
+from relkg.domain.tables import plain_title
 from relkg.engines.embedded.cues import Cue, senses_of
 from relkg.engines.embedded.lexicon import listed, table
 from relkg.engines.embedded.units import Row, Span
@@ -14,7 +15,7 @@ MAX_WORDS = 5
 def row_words(text: str, row: Row, glossary: Glossary, cues: dict[str, list[Cue]]) -> list[Word]:
     """No words unless the header is a cue and both cells are names."""
     header = text[slice(*row.header)]
-    cue = table("lexicon")["headers"].get(header.lower(), header)
+    cue = table("lexicon")["headers"].get(plain_title(header), plain_title(header))
     first, last = (_cell(text, span, glossary) for span in (row.subject, row.value))
     if first is None or last is None or not senses_of(cue, cues):
         return []

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from relkg.domain.tables import TableRow, cell_spans
 from relkg.domain.text import DocumentText, Sentence
 from relkg.engines.embedded.lexicon import listed, pattern, stem
 
@@ -15,6 +16,10 @@ Span = tuple[int, int]
 MAX_CHARACTERS = 1500
 _MARKER = re.compile(r"(?:(?:\(\w{1,4}\)|\d{1,3}[.)]|[a-z]\)|[-*•–—])\s+)*")
 _CELL = re.compile(r"[^|\t]+")
+_VALUE = re.compile(r"(?:\([^()]*\)|[^;])+")
+_SENTENCE_IN_CELL = re.compile(
+    r"\w \w+[.!?](?: |$)|\b(?:is|are|was|were|has|have|shall|must|may|will|should|no longer) "
+)
 _MEMBER = re.compile(r"([^,;()]+?)(?: ?\([^()]*\))?(?:[,;](?: and| or)? | and | or |$)")
 _BRACKETED = re.compile(r"\(([^()]+)\)\.?")
 _LABEL = re.compile(r"((?:[^\s:]+ ){0,4}[^\s:]+): (?![Aa]n? )")
@@ -57,8 +62,8 @@ def units_of(document: DocumentText, index: int) -> Iterator[Unit]:
         for cell in _CELL.finditer(text, sentence.start, sentence.end):
             for unit in _alone(text, _trimmed(text, cell.span())):
                 yield replace(unit, labels=_labels_of_cell(document, sentence, cell.start()))
-        if sentence.lead_in is not None:
-            yield from _under_header(text, document.sentences[sentence.lead_in], sentence)
+        if row := document.table_row(index):
+            yield from _under_header(text, row)
         return
     body = _body(text, sentence)
     if _is_condition(document, sentence, body):
@@ -77,7 +82,7 @@ def _labels(document: DocumentText, index: int) -> tuple[Span, ...]:
     sentences = document.sentences
     at = index
     while at and sentences[at].kind == "item":
-        at -= 1
+        at = sentences[at].lead_in or at - 1
     alone = index + 1 == len(sentences) or sentences[index + 1].kind == "heading"
     if at == index and index and alone and sentences[index - 1].kind == "heading":
         at -= 1
@@ -85,9 +90,9 @@ def _labels(document: DocumentText, index: int) -> tuple[Span, ...]:
 
 
 def _labels_of_cell(document: DocumentText, row: Sentence, start: int) -> tuple[Span, ...]:
-    cells = _cells(document.text, row)
-    column = sum(end <= start for _, end in cells)
-    titles = _cells(document.text, document.sentences[row.lead_in]) if row.lead_in is not None else []
+    cells = cell_spans(document.text, row.start)
+    column = sum(end < start for _, end in cells)
+    titles = cell_spans(document.text, document.sentences[row.lead_in].start) if row.lead_in is not None else []
     return (*titles[column : column + 1], *cells[: min(column, 1)])
 
 
@@ -118,18 +123,19 @@ def _alone(text: str, span: Span) -> Iterator[Unit]:
         yield Unit((span,), span)
 
 
-def _under_header(text: str, header: Sentence, row: Sentence) -> Iterator[Unit]:
-    titles, cells = _cells(text, header), _cells(text, row)
-    if len(titles) != len(cells):
+def _under_header(text: str, row: TableRow) -> Iterator[Unit]:
+    if not row.subject < len(row.cells) <= len(row.header):
         return
-    evidence = (header.start if row.end - header.start <= MAX_CHARACTERS else row.start, row.end)
-    for title, cell in zip(titles[1:], cells[1:], strict=True):
+    top, (start, _), (_, end) = row.header[0][0], row.cells[0], row.cells[-1]
+    subjects = [_trimmed(text, name.span()) for name in _VALUE.finditer(text, *row.cells[row.subject])]
+    for column, (title, cell) in enumerate(zip(row.header, row.cells, strict=False)):
+        if column == row.subject or _SENTENCE_IN_CELL.search(text, *cell):
+            continue
+        # A very long row is quoted only as far as it is needed.
+        last = end if end - start <= MAX_CHARACTERS else max(cell[1], row.cells[row.subject][1])
+        evidence = _trimmed(text, (top if last - top <= MAX_CHARACTERS else start, last))
         for member in _MEMBER.finditer(text, *cell):
-            yield Unit(Row(cells[0], title, _trimmed(text, member.span(1))), evidence)
-
-
-def _cells(text: str, row: Sentence) -> list[Span]:
-    return [_trimmed(text, cell.span()) for cell in _CELL.finditer(text, row.start, row.end)]
+            yield from (Unit(Row(name, title, _trimmed(text, member.span(1))), evidence) for name in subjects)
 
 
 def _with_lead_in(document: DocumentText, item: Sentence) -> Iterator[Unit]:

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from relkg.domain.markers import BULLET, marker_of
-from relkg.reading.blocks import CELL_JOINER, Block
+from relkg.domain.tables import names_relation
+from relkg.reading.blocks import Block, is_closed, is_dangling
 from relkg.reading.pdf.hyphens import LineJoiner
 from relkg.reading.pdf.lines import Page
 from relkg.reading.pdf.paragraphs import Cell, Paragraph, Style, paragraphs_of, same_size
-from relkg.reading.plain import DIVISION, is_closed, is_dangling
+from relkg.reading.plain import DIVISION
+from relkg.reading.tables import Table
 
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table) [\dA-Z][\d.-]*[:.] ")
 _MAX_INTERRUPTION = 60
+_LAST_COLUMN = 12
+"""The width that a table's last column is taken to have, in font sizes."""
 
 
 def make_blocks(pages: list[Page]) -> list[Block]:
@@ -22,32 +27,75 @@ def make_blocks(pages: list[Page]) -> list[Block]:
         paragraph.is_heading = _is_heading(paragraph, style)
     joiner = LineJoiner([line.text for page in pages for line in page.lines])
     blocks: list[Block] = []
-    header: list[Cell] = []
-    for paragraph in _rejoined(paragraphs, style):
-        block = _block(paragraph, joiner)
-        previous = blocks[-1] if blocks else Block("")
-        is_name = paragraph.is_heading or (
-            block.kind == "prose" and len(block.text) < 160 and not is_closed(block.text)
-        )
-        is_name = is_name and not DIVISION.fullmatch(block.text) and not marker_of(block.text)
-        if previous.kind == "heading" and DIVISION.fullmatch(previous.text) and is_name:
-            previous.text += " " + block.text
+    rows: list[Paragraph] = []
+    paragraphs = _rejoined(paragraphs, style)
+    for at, paragraph in enumerate(paragraphs):
+        if len(paragraph.cells) > 1 or (rows and _is_in_table(paragraph, rows, paragraphs[at + 1 : at + 2])):
+            rows.append(paragraph)
             continue
-        if block.kind == "row":
-            block.opens_table = not header
-            header = header or paragraph.cells
-            block.cells = [""] * _missing_cells(header, paragraph) + list(block.cells)
-            block.text = CELL_JOINER.join(block.cells)
-        elif header and (paragraph.is_heading or paragraph.first.left < header[1].left - 2 * style.size):
-            header = []
-        blocks.append(block)
-    return blocks
+        blocks += _table_blocks(rows, joiner)
+        rows = []
+        text, turns = _joined(paragraph.cells[0], joiner)
+        block = Block(text, "heading" if paragraph.is_heading else "prose", page=paragraph.page, turns=turns)
+        previous = blocks[-1] if blocks else Block("")
+        is_name = paragraph.is_heading or (len(text) < 160 and not is_closed(text))
+        is_name = is_name and not DIVISION.fullmatch(text) and not marker_of(text)
+        if previous.kind == "heading" and DIVISION.fullmatch(previous.text) and is_name:
+            previous.text += " " + text
+        else:
+            blocks.append(block)
+    return blocks + _table_blocks(rows, joiner)
 
 
-def _missing_cells(header: list[Cell], row: Paragraph) -> int:
-    """How many of the table's first columns are empty in this row."""
-    nearest = min(range(len(header)), key=lambda at: abs(header[at].left - row.cells[0].left))
-    return max(0, min(nearest, len(header) - len(row.cells)))
+def _is_in_table(paragraph: Paragraph, rows: list[Paragraph], following: list[Paragraph]) -> bool:
+    """Whether a paragraph is a row with one cell filled: it stands in a later column, or fits into the first."""
+    second, line = rows[0].cells[1].left, paragraph.first
+    if paragraph.is_heading or paragraph.is_note:
+        return False
+    if line.left >= second - 2 * line.size:
+        return any(abs(line.left - cell.left) < 2 * line.size for row in (rows[0], rows[-1]) for cell in row.cells)
+    goes_on = any(len(row.cells) > 1 and abs(row.cells[1].left - second) < 2 for row in following)
+    return goes_on and line.right < second and not line.text.endswith((".", ":"))
+
+
+def _table_blocks(rows: list[Paragraph], joiner: LineJoiner) -> list[Block]:
+    if not rows:
+        return []
+    table = Table([])
+    columns = [cell.left for cell in max(rows[:_MAX_INTERRUPTION], key=lambda row: len(row.cells)).cells]
+    titles: list[str] = []
+    for above, row in pairwise([rows[0], *rows]):
+        if above.last.bottom - row.first.bottom > 3 * row.first.size:
+            table.rows.append([])
+            table.pages.append(row.page)
+        if row.first.is_bold:
+            table.emphasised.add(len(table.rows))
+        texts: list[str] = []
+        for remaining, cell in zip(range(len(row.cells), 0, -1), row.cells, strict=True):
+            nearest = min((abs(edge - cell.left), at) for at, edge in enumerate(columns))[1]
+            texts += [""] * (min(nearest, len(columns) - remaining) - len(texts))
+            at = len(texts)
+            room = (columns[at + 1] - cell.left) / row.first.size if at + 1 < len(columns) else _LAST_COLUMN
+            holds_values = at < len(titles) and names_relation(titles[at])
+            texts.append(_cell_text(cell, joiner, room if holds_values else 0))
+        titles = titles or texts
+        table.rows.append(texts)
+        table.pages.append(row.page)
+    if any(map(names_relation, titles)):
+        return table.blocks()
+    # Elsewhere, a cell that stands alone in its row is one of several paragraphs of the cell above.
+    alone = [(block, [cell for cell in block.cells if cell]) for block in table.blocks()]
+    return [Block(filled[0], page=block.page) if len(filled) == 1 else block for block, filled in alone]
+
+
+def _cell_text(cell: Cell, joiner: LineJoiner, room: float) -> str:
+    """A line that ends although the next word had `room`, in font sizes, ends a value."""
+    values = [Cell(cell.left, cell.lines[:1])]
+    for (above, _), line in pairwise(cell.lines):
+        if 0.55 * (len(above) + len(line[0].split(" ")[0])) + 2 < room and not above.endswith(("-", "\xad")):
+            values.append(Cell(cell.left, []))
+        values[-1].lines.append(line)
+    return "\n".join(_joined(value, joiner)[0] for value in values)
 
 
 def _is_heading(paragraph: Paragraph, style: Style) -> bool:
@@ -118,14 +166,6 @@ def _resumes(earlier: Paragraph, later: Paragraph, interruptions: int) -> bool:
     is_cut_short = is_dangling(above.text) and above.text[-1] != ","
     is_running_text = earlier.first is not above or above.right - above.left > 20 * above.size
     return has_jumped and (is_cut_short or (earlier.fills_line and is_running_text and not interruptions))
-
-
-def _block(paragraph: Paragraph, joiner: LineJoiner) -> Block:
-    if len(paragraph.cells) > 1:
-        cells = [_joined(cell, joiner)[0] for cell in paragraph.cells]
-        return Block(CELL_JOINER.join(cells), "row", page=paragraph.page, cells=cells)
-    text, turns = _joined(paragraph.cells[0], joiner)
-    return Block(text, "heading" if paragraph.is_heading else "prose", page=paragraph.page, turns=turns)
 
 
 def _joined(cell: Cell, joiner: LineJoiner) -> tuple[str, list[tuple[int, int]]]:

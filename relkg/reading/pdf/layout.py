@@ -31,7 +31,7 @@ def strip_furniture(pages: list[Page]) -> None:
         doomed: set[int] = set()
         for side in sides:
             peeled = list(takewhile(partial(repeats.is_furniture, page), side))
-            while peeled and not repeats.is_certain(page, peeled[-1]) and _touches_body(peeled, page):
+            while peeled and _belongs_to_body(peeled, page, repeats):
                 peeled.pop()
             # A title set large on the first page may be repeated as the running header.
             doomed.update(id(line) for line in peeled if page.number > 1 or line.size < 1.2 * usual_size)
@@ -47,12 +47,21 @@ class _Repeats:
 
     def __init__(self, pages: list[Page], margins: list[tuple[list[Line], list[Line]]]) -> None:
         self._count = len(pages)
+        self.are_few = len(pages) <= 3
+        """Whether the pages are so few that a line may open them all by chance."""
         self._anywhere: Counter[str] = Counter()
+        self._in_table: Counter[str] = Counter()
         self._at_height: Counter[tuple[str, int]] = Counter()
         for page, (top, bottom) in zip(pages, margins, strict=True):
             placed = {(key, round(line.bottom / 6)) for line in top + bottom for key in _patterns(page, line)}
             self._at_height.update(placed)
             self._anywhere.update({key for key, _ in placed})
+            for line in top + bottom:
+                self._in_table[line.text] += 1 if any(_share_columns(line, other) for other in page.lines) else -1
+
+    def heads_table(self, line: Line) -> bool:
+        """Whether the line mostly stands in line with a table's rows, as a running header does only by chance."""
+        return self._in_table[line.text] > 0
 
     def is_furniture(self, page: Page, line: Line) -> bool:
         if DIVISION.fullmatch(line.text):
@@ -96,15 +105,33 @@ def _patterns(page: Page, line: Line) -> list[str]:
     ]
 
 
-def _touches_body(peeled: list[Line], page: Page) -> bool:
-    """Whether the innermost of these lines is set as close to the body as the body's own lines are."""
+def _belongs_to_body(peeled: list[Line], page: Page, repeats: _Repeats) -> bool:
+    """Whether the innermost of these lines heads a table, or is set as close to the body as its own lines are."""
     inner = peeled[-1]
-    return any(
-        0.5 * inner.size < abs(line.bottom - inner.bottom) < 1.45 * inner.size
+    rest = (line for line in page.lines if not any(line is other for other in peeled))
+    if repeats.heads_table(inner) and any(_share_columns(inner, line) for line in rest):
+        return True
+    touching = [
+        line
+        for line in page.lines
+        if 0.5 * inner.size < abs(line.bottom - inner.bottom) < 1.45 * inner.size
+        and not any(line is other for other in peeled)
         and line.size == inner.size
         and abs(line.left - inner.left) < 3 * inner.size
-        and not any(line is other for other in peeled)
-        for line in page.lines
+    ]
+    runs_on = any(line.bottom < inner.bottom and line.text[0].islower() for line in touching)
+    return bool(touching) and (not repeats.is_certain(page, inner) or (runs_on and repeats.are_few))
+
+
+def _share_columns(one: Line, other: Line) -> bool:
+    if min(len(one.spans), len(other.spans)) < 2 or any(_PAGE_NUMBER.fullmatch(span.text) for span in one.spans):
+        return False
+    if not 0.5 * one.size < abs(one.bottom - other.bottom) < 3.2 * one.size:
+        return False
+    edges = [(span.left, span.left + span.right) for span in one.spans]
+    return all(
+        any(abs(span.left - left) < 2 or abs(span.left + span.right - twice_middle) < 4 for left, twice_middle in edges)
+        for span in other.spans[:2]
     )
 
 

@@ -13,7 +13,7 @@ import pypdfium2
 from relkg.errors import RelkgError
 from relkg.reading.blocks import clean
 from relkg.reading.pdf.boxes import Box, Sheet
-from relkg.reading.pdf.lines import PDFIUM_LOCK
+from relkg.reading.pdf.glyphs import PDFIUM_LOCK
 
 _PIXELS = 2000
 """Along a page's longer side."""

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from relkg.domain.markers import BULLET, follows, marker_of, places
+from relkg.reading.blocks import is_closed, is_dangling
 from relkg.reading.pdf.lines import Line, Page
-from relkg.reading.plain import DIVISION, is_closed, is_dangling
+from relkg.reading.plain import DIVISION
 
 _NOTE_NUMBER = re.compile(r"\(?(?:\d{1,3}|[*†‡])[).]? (?=[A-Z‘“])|[¹²³⁴-⁹][⁰¹²³⁴-⁹]* ?")
 

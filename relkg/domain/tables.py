@@ -1,0 +1,90 @@
+"""How a table stands in a document's text, one row to a line, and what its header says about its columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+CELL_JOINER = " | "
+VALUE_JOINER = "; "
+"""Between the values that one cell holds."""
+
+SAMPLE_ROWS = 50
+"""How many rows tell which column is the subject."""
+
+_RELATION = re.compile(
+    r"(?:(?:is|are|must|can|was) )?(?:\w+(?:ed|s|ible|t|nt|ilt|en|de) (?:on|by|of|to|with|for|in|from|at|as|into|against)|(?:kind|type) of"
+    r"|require[sd]?|needs?|uses?|replaces?|supersedes?|supports?|owns|causes?|prevents?|mitigates?|contains?|includes?"
+    r"|enables|provides|produces|implements|manages|calls|dependenc(?:y|ies)|prerequisites?|requirements"
+    r"|replacement|successor|predecessor|parent|integrations|mitigations?|components)"
+)
+_THING = re.compile(
+    r"(?:\w+ )?(?:name|title|system|service|application|app|component|product|tool|item|asset|machine|device|equipment"
+    r"|module|package|library|software|feature|process|activity|task|control|risk|threat|policy|standard|term|concept"
+    r"|subject|entity|project|resource|technology|server|host|job|model|part|material|role|law|regulation)s?"
+)
+_DETAIL = re.compile(
+    r"(?:\w+ )?(?:owner|team|department|unit|contact|author|reviewer|manager|lead|vendor|supplier|date|year|status"
+    r"|state|priority|tier|level|category|group|area|domain|region|site|location|environment|version|type|kind|class"
+    r"|scope|note|comment|remark|description|detail|cost|price|phase|quarter|criticality|responsible|updated)s?"
+)
+_ROW_NUMBER = re.compile(r"(?:\w+[ _-])?(?:#|id|no\.?|nr\.?|ref\.?|reference|number|row|key|code|index|s/n)|")
+
+
+class TableRow(NamedTuple):
+    """Where the cells of a row and of its header are in the text. A row may have fewer cells than its header."""
+
+    header: list[tuple[int, int]]
+    cells: list[tuple[int, int]]
+    subject: int
+    """The column that names what the row is about."""
+
+
+def cell_spans(text: str, offset: int) -> list[tuple[int, int]]:
+    """Where each cell is, empty ones too, of the row that holds the offset."""
+    start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset) % (len(text) + 1)
+    spans = []
+    for cell in text[start:end].split(CELL_JOINER):
+        spans.append((start, start + len(cell)))
+        start += len(cell) + len(CELL_JOINER)
+    return spans
+
+
+def plain_title(cell: str) -> str:
+    """A header cell without its decoration: "Depends_on (hard):" is "depends on"."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_;]", " ", re.sub(r" ?\(.*\)", "", cell[:80]))
+    return " ".join(words.lower().strip(" :*?").split())
+
+
+def names_relation(cell: str) -> bool:
+    return bool(_RELATION.fullmatch(plain_title(cell)))
+
+
+def is_title(cell: str) -> bool:
+    """Whether the cell is a word that heads columns. "Service" is, and "Billing service" is not."""
+    title = plain_title(cell)
+    is_noun = bool(title) and any(kind.fullmatch(title) for kind in (_THING, _DETAIL, _ROW_NUMBER))
+    return names_relation(cell) or (is_noun and (" " not in title or title.endswith((" name", " id"))))
+
+
+def subject_column(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
+    """The column that names what each row is about: not its number, its owner or its group, if there is a choice."""
+    relations = [at for at, cell in enumerate(header) if at and names_relation(cell)]
+
+    def rank(at: int) -> tuple[int, bool, bool, int]:
+        title = plain_title(header[at])
+        values = [row[at] for row in rows if at < len(row) and row[at]]
+        if names_relation(header[at]) and (at or not _THING.fullmatch(title)):
+            fitness = 4
+        elif not any(value[0].isalpha() for value in values) or (title and _ROW_NUMBER.fullmatch(title)):
+            fitness = 3
+        else:
+            fitness = 0 if _THING.fullmatch(title) else 2 if _DETAIL.fullmatch(title) else 1
+        is_late = bool(relations) and at > relations[0]
+        return max(fitness, 2) if is_late else fitness, is_late, len(set(values)) * 2 <= len(values), at
+
+    ranks = [rank(at) for at in range(min(len(header), 8))]
+    # A first column with a title of its own, such as "Microservice", is not outranked by a later "Server".
+    first = next((each for each in ranks if each[0] < 2), None)
+    return (first if first and not first[2] else min(ranks))[3]

@@ -1,0 +1,67 @@
+"""Puts what was filled into a form, or typed onto a page, among the page's lines."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from relkg.reading.blocks import clean
+from relkg.reading.checkboxes import EMPTY, TICKED
+from relkg.reading.pdf.drawings import annotations
+from relkg.reading.pdf.lines import Line, Span
+
+_BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
+
+
+def add_answers(page: pypdfium2.PdfPage, lines: list[Line]) -> None:
+    form, rect = page.pdf.formenv, pdfium.FS_RECTF()
+    for field in annotations(page, pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
+        pdfium.FPDFAnnot_GetRect(field, rect)
+        kind = pdfium.FPDFAnnot_GetFormFieldType(form, field) if form else -1
+        if kind in _BOXES:
+            answer = TICKED if pdfium.FPDFAnnot_IsChecked(form, field) else EMPTY
+        elif kind >= 0:
+            answer = _string(partial(pdfium.FPDFAnnot_GetFormFieldValue, form, field))
+        else:
+            key = b"V" if pdfium.FPDFAnnot_GetSubtype(field) == pdfium.FPDF_ANNOT_WIDGET else b"Contents"
+            answer = _string(partial(pdfium.FPDFAnnot_GetStringValue, field, key))
+        if answer.strip():
+            _place(answer, rect, lines)
+
+
+def _string(getter: Callable[[Any, int], int]) -> str:
+    buffer = ctypes.create_string_buffer(getter(None, 0))
+    getter(ctypes.cast(buffer, ctypes.POINTER(pdfium.FPDF_WCHAR)), len(buffer))
+    return buffer.raw[:-2].decode("utf-16-le", errors="ignore")
+
+
+def _place(answer: str, rect: Any, lines: list[Line]) -> None:
+    """A short answer joins the line that it stands on. Any other goes under the last line above it."""
+    size = median([line.size for line in lines] or [10.0])
+    bottom, top = sorted((rect.bottom, rect.top))
+    parts = [text for part in answer.splitlines() if (text := clean(part))]
+    level = [line for line in lines if bottom < line.bottom + line.size / 2 < top]
+    if level and len(parts) == 1 and top - bottom < 3 * size:
+        line = min(level, key=lambda line: max(line.left - rect.right, rect.left - line.right))
+        spans = sorted([*line.spans, Span(parts[0], rect.left, rect.right)], key=lambda span: span.left)
+        is_table = len(line.spans) > 1 and answer not in (EMPTY, TICKED) and not line.spans[0].text.endswith(":")
+        line.spans = (
+            spans if is_table else [Span(" ".join(span.text for span in spans), spans[0].left, spans[-1].right)]
+        )
+        return
+    at = max((at + 1 for at, line in enumerate(lines) if line.bottom + line.size > top), default=0)
+    lines[at:at] = [
+        Line(
+            [Span(text, rect.left, min(rect.right, rect.left + len(text) * size / 2))],
+            top - (2 * n + 1) * size,
+            size,
+            False,
+        )
+        for n, text in enumerate(parts)
+    ]

@@ -1,0 +1,85 @@
+"""reStructuredText, by way of HTML. The roles and directives of Sphinx give their text."""
+
+from __future__ import annotations
+
+import re
+
+from docutils import nodes
+from docutils.core import publish_parts
+from docutils.parsers.rst.roles import register_local_role
+
+from relkg.reading import html
+from relkg.reading.blocks import Draft, left_out
+from relkg.reading.decoding import decode
+
+_SETTINGS = {
+    "file_insertion_enabled": False,
+    "raw_enabled": False,
+    "_disable_config": True,
+    "report_level": 5,
+    "halt_level": 5,
+    "doctitle_xform": False,
+    "docinfo_xform": False,
+    "syntax_highlight": "none",
+    "stylesheet_path": [],
+    "line_length_limit": 10**9,
+}
+_DIRECTIVE = re.compile(r"^( *)\.\. +([\w:-]+)::(?: +(.*))?$((?:\n\1 +:[\w-]+:.*)*)", re.MULTILINE)
+_KEPT = {"table", "list-table", "csv-table", "image", "figure", "contents", "math", "meta", "sectnum"}
+_CODE = {
+    "code",
+    "code-block",
+    "sourcecode",
+    "doctest",
+    "testcode",
+    "testoutput",
+    "graphviz",
+    "mermaid",
+    "productionlist",
+}
+_UNSHOWN = {
+    "toctree",
+    "index",
+    "highlight",
+    "literalinclude",
+    "currentmodule",
+    "module",
+    "raw",
+    "include",
+    "todo",
+    "role",
+}
+_UNTITLED = {"container", "only", "rst-class", "class", "tabs", "tab-set", "grid", "glossary"}
+_VERSIONS = {"deprecated": "Deprecated since", "versionadded": "Added in", "versionchanged": "Changed in"}
+_ROLE = re.compile(r":((?:[\w-]+:)*[\w-]+):`")
+_TARGET = re.compile(r"^[~!]|(?<=\S)\s*<[^<>]*>$")
+
+
+def read(data: bytes) -> Draft:
+    source = "\n".join(decode(data).replace("\0", "").expandtabs(8).splitlines())
+    for role in set(_ROLE.findall(source)) - {"sup", "sub", "superscript", "subscript"}:
+        register_local_role(role, _role_text)
+    parts = publish_parts(_DIRECTIVE.sub(_known_directive, source), writer="html5", settings_overrides=_SETTINGS)
+    draft = html.parse(parts["body"])
+    for included in re.findall(r"^ *\.\. +include:: *([^<\s].*)", source, re.MULTILINE):
+        draft.blocks.append(left_out(f"The included file {included[:80]}"))
+    return draft
+
+
+def _role_text(role: str, source: str, text: str, *_: object) -> tuple[list[nodes.Node], list[nodes.Node]]:
+    classes = ["del"] if role in ("del", "strike") else []
+    return [nodes.inline(source, _TARGET.sub("", text), classes=classes)], []
+
+
+def _known_directive(found: re.Match[str]) -> str:
+    """docutils drops the content of a directive that it does not know."""
+    margin, name, argument = found[1], found[2].lower(), found[3] or ""
+    if name in _KEPT:
+        return found[0]
+    if name in _CODE:
+        return f"{margin}::"
+    if name in _UNSHOWN:
+        return f"{margin}.. {name}"
+    if name in _VERSIONS:
+        argument = f"{_VERSIONS[name]} version {argument}.\n"
+    return f"{margin}.. container::\n\n{margin}   {'' if name in _UNTITLED else argument}"

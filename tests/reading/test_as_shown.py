@@ -1,0 +1,126 @@
+"""Each kind of fault, in the formats that the files in faults/ do not cover."""
+
+from email.message import EmailMessage
+
+import pytest
+from pptx import Presentation
+
+from tests.reading.writers import saved, word_numbering, word_paragraph
+
+KEPT = "The kiln needs a vent."
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "what"),
+    [
+        ("a.html", f"<style>p.old {{text-decoration: line-through}}</style><p>{KEPT}<p class=old>Coal.", "Struck"),
+        (
+            "a.html",
+            f"<style>.x {{display:none}} .x.on {{display:block}}</style><p class='x on'>{KEPT}<p class=x>Coal.",
+            "Hidden",
+        ),
+        ("a.html", f"<p><input type=checkbox checked>{KEPT}<p><input type=checkbox>Coal.", "Text beside"),
+        ("a.md", f"- [x] {KEPT}\n- [ ] Coal.\n  - Coke.", "Text beside"),
+        ("a.md", f"{KEPT} ~~Coal.~~", "Struck"),
+        ("a.md", f"{KEPT}\n\n    The kiln also needs a coal bunker.", "Prose that is set as code"),
+        ("a.txt", f"[x] {KEPT}\n[ ] Coal.", "Text beside"),
+        ("a.txt", f"☑ {KEPT}\n□ Coal.", "Text beside"),
+        ("a.rst", f"{KEPT}\n\n.. include:: coal.rst", "The included file coal.rst"),
+    ],
+)
+def test_what_is_not_current_is_left_out_and_named(read, name, content, what):
+    document, said = read(name, content)
+    assert said == [KEPT]
+    assert len(document.left_out) == 1 and document.left_out[0].startswith(what)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "text"),
+    [
+        (
+            "a.md",
+            "Add <script> or <name> there.\n\n<style>\n\nIt runs.",
+            "Add <script> or <name> there.\n<style>\nIt runs.",
+        ),
+        ("a.md", '=== "Linux"\n\n    ??? tip\n\n        It runs.\n\nRun `[[ a ]]`.', "Linux\nIt runs.\nRun [[ a ]]."),
+        ("a.md", "> [!note]- Mind\n>\n> It runs.\n\n```{note}\nIt stops.\n```", "Mind\nIt runs.\nIt stops."),
+        (
+            "a.mdx",
+            "import A from './a'\n\n<Tabs on={{a: 1}}>\n    <Tab>\n    It runs. {/* no */}\n    </Tab>\n</Tabs>",
+            "It runs.",
+        ),
+        (
+            "a.rst",
+            "See :ref:`Kilns <k>`.\n\n.. seealso:: It runs.\n\n.. code-block:: c\n\n   x = 1",
+            "See Kilns.\nIt runs.",
+        ),
+        ("a.html", "<p>Use 1<sup>1</sup>/<sub>2</sub> turns at 5 s<sup>−1</sup>.", "Use 1 1/2 turns at 5 s^-1."),
+        ("a.html", "<p>Under <math><mfrac><mn>3</mn><mn>8</mn></mfrac></math> bar.", "Under 3/8 bar."),
+        ("a.txt", "Is it lit? ☐ Yes ☒ No", "Is it lit? ☒ No"),
+        ("a.doc", "<html><p>It runs.", "It runs."),
+    ],
+)
+def test_markup_gives_the_words_that_it_shows(read, name, content, text):
+    assert read(name, content)[0].text == text
+
+
+def test_a_mail_has_its_subject_and_date_and_names_its_attachments(read):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"], mail["Date"] = "works@example.org", "Kiln café", "Mon, 2 Mar 2026 10:00:00 +0000"
+    mail.set_content(f"{KEPT}\n\n> It was lit.")
+    mail.add_attachment(b"%PDF", "application", "pdf", filename="plan.pdf")
+    document, said = read("a.eml", mail.as_bytes())
+    assert (said, document.date) == (["Kiln café", KEPT, "It was lit."], "2026-03-02")
+    assert document.left_out == ("The attachment plan.pdf was left out (under “Kiln café”).",)
+
+
+def test_word_numbers_and_inherited_formatting(read, make_docx):
+    def level(at, kind, text):
+        return f'<w:lvl w:ilvl="{at}"><w:numFmt w:val="{kind}"/><w:lvlText w:val="{text}"/></w:lvl>'
+
+    numbering = (
+        f'<w:abstractNum w:abstractNumId="0">{level(0, "decimal", "%1.")}{level(1, "lowerLetter", "(%2)")}</w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num><w:num w:numId="2"><w:abstractNumId w:val="0"/>'
+        '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="9"/></w:lvlOverride></w:num>'
+    )
+    styles = (
+        '<w:style w:type="paragraph" w:styleId="Old"><w:rPr><w:strike/></w:rPr></w:style>'
+        '<w:style w:type="paragraph" w:styleId="Older"><w:basedOn w:val="Old"/></w:style>'
+    )
+    body = [
+        word_paragraph("Kilns need:", word_numbering(0)),
+        word_paragraph("coal;", '<w:pStyle w:val="Older"/>' + word_numbering(1)),
+        word_paragraph("a vent.", word_numbering(1)),
+        word_paragraph("Ovens need:", word_numbering(0)),
+        word_paragraph("a door.", word_numbering(1)),
+        word_paragraph("Fires are lit.", word_numbering(0, list_id=2)),
+    ]
+    document, _ = read("a.docx", make_docx("".join(body), styles=styles, numbering=numbering))
+    assert document.text == "1. Kilns need:\n(b) a vent.\n2. Ovens need:\n(a) a door.\n9. Fires are lit."
+    assert document.locator_at(document.text.index("a door")) == "2(a)"
+
+
+def test_slides_are_read_column_by_column_without_struck_runs(read):
+    deck = Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for left, top, text in [(5, 2, "a door"), (0, 2, "a vent"), (5, 1, "Ovens need:"), (0, 1, "Kilns need:")]:
+        frame = shapes.add_textbox(left * 900000, top * 900000, 4000000, 800000).text_frame
+        frame.text = text
+    struck = frame.paragraphs[0].add_run()
+    struck.text = " coal"
+    struck.font._element.set("strike", "sngStrike")
+    document, said = read("a.pptx", saved(deck))
+    assert said == ["Kilns need:", "a vent", "Ovens need:", "a door"]
+    assert document.left_out == ("Struck-out text was left out (slide 1).",)
+
+
+def test_a_pdf_loses_only_the_words_that_are_struck_or_invisible(read, make_pdf):
+    page = [
+        (72, 700, "The kiln needs a coal vent."),
+        "147.5 702.6 19 0.6 re f 72 698 m 190 698 l S",
+        *("1 g", (72, 660, "It burns peat."), "0 g 70 615 200 16 re f 1 g", (72, 620, "It is lit."), "0 g"),
+        *((72, 580, "It is hot."), "20 583 m 570 583 l S"),
+    ]
+    document, said = read("a.pdf", make_pdf(page))
+    assert said == [KEPT, "It is lit.", "It is hot."]
+    assert document.left_out == ("Hidden text was left out (page 1).", "Struck-out text was left out (page 1).")
