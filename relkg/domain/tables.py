@@ -14,7 +14,9 @@ SAMPLE_ROWS = 50
 """How many rows tell which column is the subject."""
 
 _RELATION = re.compile(
-    r"(?:(?:is|are|must|can|was) )?(?:\w+(?:ed|s|ible|t|nt|ilt|en|de) (?:on|by|of|to|with|for|in|from|at|as|into|against)|(?:kind|type) of"
+    r"(?:(?:is|are|must|can|was) )?"
+    r"(?:\w+(?:ed|s|ible|t|nt|ilt|en|de) (?:on|by|of|to|with|for|in|from|at|as|into|against)"
+    r"|(?:kind|type) of"
     r"|require[sd]?|needs?|uses?|replaces?|supersedes?|supports?|owns|causes?|prevents?|mitigates?|contains?|includes?"
     r"|enables|provides|produces|implements|manages|calls|dependenc(?:y|ies)|prerequisites?|requirements"
     r"|replacement|successor|predecessor|parent|integrations|mitigations?|components)"
@@ -64,8 +66,9 @@ def names_relation(cell: str) -> bool:
 def is_title(cell: str) -> bool:
     """Whether the cell is a word that heads columns. "Service" is, and "Billing service" is not."""
     title = plain_title(cell)
-    is_noun = bool(title) and any(kind.fullmatch(title) for kind in (_THING, _DETAIL, _ROW_NUMBER))
-    return names_relation(cell) or (is_noun and (" " not in title or title.endswith((" name", " id"))))
+    if title and (" " not in title or title.endswith((" name", " id"))):
+        return any(kind.fullmatch(title) for kind in (_THING, _DETAIL, _ROW_NUMBER, _RELATION))
+    return bool(_RELATION.fullmatch(title))
 
 
 def subject_column(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int:

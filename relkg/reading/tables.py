@@ -121,11 +121,9 @@ def _is_another_header(row: _Row, above: _Row, first: _Row) -> bool:
     is_set_off = row.after_gap or above.filled == 1
     if row.cells == first.cells or (row.is_emphasised and not above.is_emphasised and row.after_gap):
         return True
-    if not (is_set_off or row.is_emphasised or row.cells[0] == first.cells[0] or names_relation(row.cells[-1])):
-        return False
     if row.after_gap and row.cells[0] and (is_title(row.cells[0]) or row.cells[0] == first.cells[0]):
         return True
-    return row.titles > 0 and (is_set_off or is_title(row.cells[0]))
+    return (is_set_off or is_title(row.cells[0])) and row.titles > 0
 
 
 def _header_of(rows: list[_Row]) -> int:
