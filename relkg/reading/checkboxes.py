@@ -18,7 +18,7 @@ _BRACKETS = re.compile(r"^((?:[-*+•] |\d+[.)] )?)\[([ xX✓✔])\](?= |$)")
 _OTHER_TICKED = re.compile("[☑✅🗹🗷]\ufe0f?")
 _SQUARE = re.compile("[□❏❑◻⬜]\ufe0f?")
 _BOX_FIRST = re.compile(r"☐[^☐☒]*")
-_LABEL_FIRST = re.compile(r"[^☐☒:?]*☐")
+_LABEL_FIRST = re.compile(r"[^☐☒:?.]{0,200}☐")
 _NEAR = 8
 
 

@@ -32,6 +32,11 @@ _BEFORE_NOTE = re.compile(r"(?:\w{3}|[.,;:)”’\"]|^\s*)$")
 _NOTE_MARK = re.compile(r"[\[(]\*?\w{1,3}[\])]|\[note \d+\]|[*†‡↑↩^¶#]+\ufe0e?")
 
 
+def note_markup(what: str) -> str:
+    """For formats that are read by way of HTML: the markup that says what was left out here."""
+    return f'<{LEFT_OUT} title="{what}"></{LEFT_OUT}>'
+
+
 def strip_noise(root: etree._Element, is_web_page: bool) -> None:
     _write_fractions_and_powers(root)
     size = len(_text(root)) - sum(len(code.text or "") for code in root.iter("script", "style"))

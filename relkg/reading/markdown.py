@@ -8,9 +8,10 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from relkg.reading import html, plain
+from relkg.reading import html, omissions, plain
 from relkg.reading.blocks import Draft
 from relkg.reading.decoding import decode
+from relkg.reading.html_noise import note_markup
 from relkg.reading.metadata import parse_date
 
 _FRONT_MATTER = re.compile(
@@ -31,7 +32,7 @@ CODE = (
     r"(?P<code>^[ \t>]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)|(?P<ticks>`+)[^`\n]+(?P=ticks))"
 )
 _WIKI = re.compile(
-    CODE + r"|%%(?s:.{0,5000}?)%%|!?\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<shown>[^\[\]\n]+))?\]\](?!\()"
+    CODE + r"|(?<!\S)%%(?s:.{0,5000}?)%%|!?\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<shown>[^\[\]\n]+))?\]\](?!\()"
     r"|(?<![\w=])==(?P<marked>[^\s=][^=\n]*)==",
     re.MULTILINE,
 )
@@ -97,7 +98,7 @@ def _wiki_text(found: re.Match[str]) -> str:
         return found[0]
     if found[0].startswith("!"):
         is_picture = re.search(r"\.(?:png|jpe?g|gif|svg|webp)$", found["target"], re.IGNORECASE)
-        return "" if is_picture else '<embed srcdoc="note">'
+        return "" if is_picture else note_markup(omissions.EMBEDDED)
     page, _, section = (found["target"] or "").partition("#")
     return found["shown"] or found["marked"] or page.rpartition("/")[2] or section
 

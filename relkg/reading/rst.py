@@ -11,12 +11,14 @@ from docutils.parsers.rst.roles import register_local_role
 from relkg.reading import html
 from relkg.reading.blocks import Draft, left_out
 from relkg.reading.decoding import decode
+from relkg.reading.html_noise import note_markup
 
 _SETTINGS = {
     "file_insertion_enabled": False,
     "raw_enabled": False,
     "_disable_config": True,
-    "report_level": 5,
+    "report_level": 3,
+    "warning_stream": False,
     "halt_level": 5,
     "doctitle_xform": False,
     "docinfo_xform": False,
@@ -52,6 +54,7 @@ _UNSHOWN = {
 _UNTITLED = {"container", "only", "rst-class", "class", "tabs", "tab-set", "grid", "glossary"}
 _VERSIONS = {"deprecated": "Deprecated since", "versionadded": "Added in", "versionchanged": "Changed in"}
 _ROLE = re.compile(r":((?:[\w-]+:)*[\w-]+):`")
+_ERROR = re.compile(r'<aside class="system-message".*?</aside>|<h\d>Docutils System Messages</h\d>', re.DOTALL)
 _TARGET = re.compile(r"^[~!]|(?<=\S)\s*<[^<>]*>$")
 
 
@@ -60,10 +63,15 @@ def read(data: bytes) -> Draft:
     for role in set(_ROLE.findall(source)) - {"sup", "sub", "superscript", "subscript"}:
         register_local_role(role, _role_text)
     parts = publish_parts(_DIRECTIVE.sub(_known_directive, source), writer="html5", settings_overrides=_SETTINGS)
-    draft = html.parse(parts["body"])
+    draft = html.parse(_ERROR.sub(_note, parts["body"]))
     for included in re.findall(r"^ *\.\. +include:: *([^<\s].*)", source, re.MULTILINE):
         draft.blocks.append(left_out(f"The included file {included[:80]}"))
     return draft
+
+
+def _note(error: re.Match[str]) -> str:
+    """docutils shows what it could not parse, such as a ragged table, inside its error."""
+    return note_markup("A block of malformed markup") if "<pre" in error[0] else ""
 
 
 def _role_text(role: str, source: str, text: str, *_: object) -> tuple[list[nodes.Node], list[nodes.Node]]:

@@ -17,7 +17,7 @@ from relkg.reading.decoding import decode
 from relkg.reading.docx.shown import STYLE_MAP, write_as_shown
 from relkg.reading.docx.styles import Numbering, Styles
 from relkg.reading.formats import check_content
-from relkg.reading.html_noise import LEFT_OUT
+from relkg.reading.html_noise import note_markup
 from relkg.reading.office import diagram_lines, parse_xml, read_properties
 
 _STYLES = "\n".join(
@@ -50,7 +50,9 @@ def _markup(data: bytes, nesting: int) -> str:
             if _TEXT_PART.fullmatch(name):
                 root = _part(package, name)
                 for kind, value in write_as_shown(root, styles, numbering, len(inserts)):
-                    inserts.append(_note(value) if kind == "note" else _included(package, name, kind, value, nesting))
+                    inserts.append(
+                        note_markup(value) if kind == "note" else _included(package, name, kind, value, nesting)
+                    )
                 copy.writestr(name, etree.tostring(root))
             elif name.endswith((".xml", ".rels")) and name != "word/numbering.xml":
                 copy.writestr(name, package.read(name))
@@ -68,10 +70,6 @@ def _part(package: zipfile.ZipFile, name: str) -> etree._Element:
     return parse_xml(package.read(name) if name in package.namelist() else b"<none/>")
 
 
-def _note(what: str) -> str:
-    return f'<{LEFT_OUT} title="{what}"></{LEFT_OUT}>'
-
-
 def _included(package: zipfile.ZipFile, source: str, kind: str, link: str, nesting: int) -> str:
     """The markup of a diagram, or of a file that Word shows as part of the document."""
     links = _part(package, f"word/_rels/{posixpath.basename(source)}.rels")
@@ -79,7 +77,7 @@ def _included(package: zipfile.ZipFile, source: str, kind: str, link: str, nesti
     name = posixpath.normpath(posixpath.join("word", target)).lstrip("/")
     data = package.read(name) if name in package.namelist() else b""
     if not data or data.startswith(b"{\\rtf") or nesting >= _MAX_NESTING:
-        return _note(omissions.EMBEDDED)
+        return note_markup(omissions.EMBEDDED)
     if data.startswith(b"PK"):
         check_content(".docx", data)
         return _markup(data, nesting + 1)

@@ -26,7 +26,7 @@ def controls(store: Store) -> None:
         "Files", accept_multiple_files=True, key=f"files-{turn}", label_visibility="collapsed"
     )
     files_tab.caption(
-        f"PDF, Word, PowerPoint, Excel, CSV, HTML, Markdown or text; up to {MAX_BYTES // 2**20} MB and"
+        f"PDF, Word, PowerPoint, Excel, CSV, HTML, Markdown, mail or text; up to {MAX_BYTES // 2**20} MB and"
         f" {MAX_PAGES:,} pages each. A file with a known name replaces the earlier version."
     )
     folder = folder_tab.file_uploader(
