@@ -1,5 +1,7 @@
 """The errors that users see."""
 
+import errno
+
 
 class RelkgError(Exception):
     """A failure whose message is one sentence naming the cause and the remedy."""
@@ -23,3 +25,28 @@ class ServerError(RelkgError):
 
 class PausedError(ServerError):
     """The token cap is reached."""
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """Whether a lack of space lies behind this error, however many libraries have wrapped it."""
+    while error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return True
+        if getattr(error, "sqlite_errorname", "").startswith(
+            ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMS")
+        ):
+            return True
+        # lxml keeps only the error's name, and tempfile only its own conclusion.
+        if any(words in str(error) for words in ("IO_ENOSPC", "IO_EFBIG", "No usable temporary directory")):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
+
+
+def sentence_for(error: Exception, subject: str) -> str:
+    """What to tell the user when this error has stopped `subject`, such as "The worker"."""
+    if isinstance(error, RelkgError):
+        return str(error)
+    if is_disk_full(error):
+        return f"{subject} stopped because a disk is full; free some space, in the temporary folder too, and try again."
+    return f"{subject} stopped on a fault ({type(error).__name__}); set RELKG_DEBUG=1 to see where, and report it."

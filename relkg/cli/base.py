@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from relkg.errors import RelkgError
 from relkg.exchange.jsonl import line
 from relkg.settings import default_database, default_reviewer
 
@@ -17,6 +19,11 @@ if TYPE_CHECKING:
     from relkg.workspace.facade import Workspace
     from relkg.workspace.review.decisions import Author
     from relkg.workspace.session import Store
+
+_NEEDING_A_WORKSPACE = ("backup", "copy", "export", "cancel", "date", "decide", "merge", "remove", "undo")
+"""Where there is none, these commands are refused."""
+_REPORTING = ("ask", "consolidate", "documents", "history", "queue", "relations", "retry", "stats")
+"""These say that there is none, and then answer as an empty one would."""
 
 
 def _setting(flag: str, variable: str, **more: Any) -> click.Option:
@@ -67,10 +74,24 @@ def author(by: str, note: str) -> Author:
     return Author(by, note)
 
 
+def _location() -> str:
+    """A mistyped --db must not start an empty workspace, whose export or backup could replace a good file."""
+    from relkg.workspace import storage
+
+    context, location = click.get_current_context(), default_database()
+    if context.command.name not in (*_NEEDING_A_WORKSPACE, *_REPORTING) or storage.exists(location):
+        return location
+    missing = f"There is no workspace at {storage.label(location)}; name it with RELKG_DB or --db."
+    if context.command.name in _NEEDING_A_WORKSPACE:
+        raise RelkgError(missing)
+    say(missing)
+    return os.path.join(context.with_resource(tempfile.TemporaryDirectory()), "empty.db")
+
+
 def store() -> Store:
     from relkg.workspace.session import Store
 
-    opened = Store(default_database())
+    opened = Store(_location())
     click.get_current_context().call_on_close(opened.database.close)
     return opened
 
@@ -78,7 +99,7 @@ def store() -> Store:
 def workspace(reviewer: str | None = None) -> Workspace:
     from relkg.workspace.facade import Workspace
 
-    return click.get_current_context().with_resource(Workspace(reviewer=reviewer))
+    return click.get_current_context().with_resource(Workspace(_location(), reviewer=reviewer))
 
 
 def _printable(text: str) -> str:

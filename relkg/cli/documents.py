@@ -177,8 +177,9 @@ def documents(as_json: bool) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Erase a document and all that was read from it."""
-    workspace().remove(name)
-    say(f"Removed {name}.")
+    from relkg.workspace.storage import STILL_ERASING
+
+    say(f"Removed {name}." if workspace().remove(name) else f"Removed {name} from the graph. {STILL_ERASING}")
 
 
 @relkg.command("import")

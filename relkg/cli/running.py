@@ -12,7 +12,7 @@ import traceback
 import click
 
 from relkg.cli.base import relkg, say, store
-from relkg.errors import RelkgError
+from relkg.errors import sentence_for
 
 
 @relkg.command()
@@ -41,10 +41,7 @@ def worker(until_input_closes: bool) -> None:
     except KeyboardInterrupt:
         code = 0
     except Exception as error:
-        fault = (
-            f"The worker stopped on a fault ({type(error).__name__}); set RELKG_DEBUG=1 to see where, and report it."
-        )
-        sentence = str(error) if isinstance(error, RelkgError) else fault
+        sentence = sentence_for(error, "The worker")
         if os.environ.get("RELKG_DEBUG"):
             traceback.print_exc()
         if starter is None:

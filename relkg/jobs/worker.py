@@ -18,7 +18,7 @@ from dbos import DBOS, Queue, SetWorkflowID
 
 from relkg.domain.batching import batches
 from relkg.domain.config import EngineOptions
-from relkg.errors import RelkgError, StorageError
+from relkg.errors import RelkgError, StorageError, is_disk_full, sentence_for
 from relkg.store import dialects, documents, faults, log
 from relkg.workspace.documents import extraction, imports
 from relkg.workspace.session import Store
@@ -78,6 +78,8 @@ def _launch(
         except RelkgError as error:
             extraction.fail(store, document, job, str(error))
         except Exception as error:
+            if is_disk_full(error):
+                raise StorageError(sentence_for(error, "The worker")) from error
             _log.debug("A job failed", exc_info=True)
             cause = f"Reading stopped on a fault in relkg ({type(error).__name__}); retry, and report it if it recurs."
             extraction.fail(store, document, job, cause)

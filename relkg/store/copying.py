@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Generator, Sequence
@@ -12,8 +13,8 @@ from pathlib import Path
 from sqlalchemy import Connection, Table, func, select, update
 
 from relkg.errors import RelkgError, StorageError
-from relkg.store import dialects, faults, tables
-from relkg.store.database import Database
+from relkg.store import dialects, faults, sqlite_file, tables
+from relkg.store.database import Database, is_workspace_file
 from relkg.store.sql import Record, insert_all
 
 _ROWS_AT_ONCE = 2000
@@ -25,6 +26,7 @@ def copy(source: Database, location: str) -> dict[str, int]:
     """Copy one moment of every table into an empty database, in one transaction. Gives the tables' row counts."""
     if dialects.url_of(location) == source.url:
         raise RelkgError(f"{source.label} is the workspace's own database; name an empty one to copy it to.")
+    source.require_intact()
     counts: dict[str, int] = {}
     with closing(Database(location)) as target, target.write() as db, closing(_rows(source, counts)) as batches:
         if not _is_empty(db):
@@ -68,20 +70,23 @@ def _is_empty(db: Connection) -> bool:
 
 def backup(source: Database, path: str | Path, *, overwrite: bool = False) -> None:
     """Write one moment of the workspace to a SQLite file, which appears only once it is whole."""
-    if "://" in str(path):
+    if "://" in str(path) or not dialects.is_file(dialects.url_of(str(path))):
         raise RelkgError("A backup is a file; give a path, or use `relkg copy` for a URL.")
     try:
         target = Path(path).expanduser().resolve()
         _check_free(source, target, overwrite)
+        source.require_intact()
         with tempfile.TemporaryDirectory(prefix=".relkg-backup-", dir=target.parent) as folder:
             draft = Path(folder, target.name)
             if source.is_file:
-                dialects.copy_file(source.url, draft)
+                source.copy_file(draft)
             else:
                 copy(source, str(draft))
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
             _check_free(source, target, overwrite)  # Copying may have taken minutes.
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
     except (OSError, sqlite3.DatabaseError, StorageError) as error:
         if isinstance(error, StorageError) and source.label in str(error):
@@ -91,7 +96,7 @@ def backup(source: Database, path: str | Path, *, overwrite: bool = False) -> No
 
 
 def _check_free(source: Database, target: Path, overwrite: bool) -> None:
-    if source.is_file and str(target) in (source.label + end for end in ("", "-wal", "-shm", "-jobs")):
+    if source.is_file and str(target) in (source.label + end for end in ("", *sqlite_file.COMPANIONS)):
         raise RelkgError(f"{target} is the workspace's own database; choose another path.")
     if target.exists() and not target.is_file():
         raise RelkgError(f"{target} is not a file; name the file to write, such as backup.db.")
@@ -99,3 +104,10 @@ def _check_free(source: Database, target: Path, overwrite: bool) -> None:
         raise RelkgError(f"{target} exists; choose another path, or pass --overwrite.")
     if Path(f"{target}-wal").exists():  # SQLite would apply that log to the new file.
         raise RelkgError(f"{target} is open or was not closed, as {target.name}-wal shows; choose another path.")
+
+
+def refuse_to_replace_workspace(target: Path) -> None:
+    """Nothing but a backup may take the place of a workspace, or of a file that belongs to one."""
+    for ending in ("", *sqlite_file.COMPANIONS):
+        if target.name.endswith(ending) and is_workspace_file(Path(str(target).removesuffix(ending))):
+            raise RelkgError(f"{target} is {ending and 'part of '}a workspace or a backup; choose another path.")

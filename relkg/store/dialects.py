@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 from pydantic_core import from_json
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, func, select
+from sqlalchemy.exc import DBAPIError
 
-from relkg.errors import RelkgError, StorageError
-from relkg.store import faults, tables
+from relkg.errors import RelkgError, StorageError, is_disk_full
+from relkg.store import faults, sqlite_file, tables
+from relkg.store.sqlite_file import WAIT_SECONDS
 
-_WAIT_SECONDS = 300
 _MIGRATION_LOCK = 0x72656C6B67
-_MALFORMED = "The database URL is malformed; write postgresql://user@host/name, with %40 for an @ in a password."
+_URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?:")
+_KEYWORDS = re.compile(r"\s*(?:\w+\s*=.*\s)?(?:host|hostaddr|port|dbname|user|password|service)\s*=", re.DOTALL)
+_MALFORMED = (
+    "The database's address is malformed or has an unknown option; write postgresql://user@host/name, with a password's"
+    " @, / and % as %40, %2F and %25, or write host=… dbname=…."
+)
 _CLIENT = {
     "client_encoding": "utf8",
     "connect_timeout": 15,
@@ -32,44 +38,71 @@ _CLIENT = {
 
 
 def url_of(location: str) -> URL:
-    if "://" not in location and not location.startswith(("postgres:", "postgresql:")):
-        return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
+    """A location is a PostgreSQL URL or connection string, as psql takes them, or else a file's path."""
+    if _URL.match(location) or _KEYWORDS.match(location):
+        return _server_url(location)
+    path = re.sub(r"^sqlite(?:\+\w+)?:///(?=.)", "", location)
+    if "://" in path:
+        raise RelkgError("The database must be a SQLite file or a postgresql:// URL; correct RELKG_DB or --db.")
+    return URL.create("sqlite", database=str(Path(path).expanduser().resolve()))
+
+
+def _server_url(location: str) -> URL:
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
     try:
-        url = make_url(location)
-    except (ArgumentError, ValueError) as error:
-        raise RelkgError(_MALFORMED) from error
-    if url.get_backend_name() in ("postgres", "postgresql"):
-        if "@" in f"{url.host}{url.database}":  # The rest of a password, which messages would show.
-            raise RelkgError(_MALFORMED)
-        return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() == "sqlite" and url.database:
-        return url_of(url.database)
-    raise RelkgError("The database must be a SQLite file or a postgresql:// URL; correct RELKG_DB or --db.")
+        parsed = conninfo_to_dict(_URL.sub("postgresql:", location, count=1) if _URL.match(location) else location)
+    except (ProgrammingError, UnicodeError):
+        raise RelkgError(_MALFORMED) from None  # Its message may quote the password.
+    options = {name: str(value) for name, value in parsed.items()}
+    host, port, name = options.get("host", ""), options.get("port", ""), options.pop("dbname", None)
+    # An @ here, or a port that is no number, is the rest of a password, which messages would show.
+    if "@" in f"{host.removeprefix('@')}{name}" or not re.fullmatch(r"[0-9,]*", port):
+        raise RelkgError(_MALFORMED)
+    if port and "," not in port:  # SQLAlchemy wants a port for each host.
+        options["port"] = ",".join([port] * (host.count(",") + 1))
+    user, password = options.pop("user", None), options.pop("password", None)
+    if password and not user:  # A URL has no place for a password alone.
+        options["password"], password = password, None
+    return URL.create("postgresql+psycopg", user, password, database=name, query=options)
 
 
 def is_file(url: URL) -> bool:
     return url.drivername == "sqlite"
 
 
+def path_of(url: URL) -> Path:
+    return Path(str(url.database))
+
+
 def is_missing(url: URL) -> bool:
     """Whether it is a file that opening would create."""
-    return is_file(url) and not Path(str(url.database)).exists()
+    return is_file(url) and not path_of(url).exists()
 
 
-def connect(url: URL) -> Engine:
+def connect(url: URL, *, read_only: bool = False) -> Engine:
+    """A file that is not there is created."""
     if not is_file(url):
-        return _server_engine(url, pool_pre_ping=True, max_overflow=15, pool_timeout=_WAIT_SECONDS)
-    try:
-        Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cause = f"The folder of {url.database} cannot be made ({error.strerror}); check RELKG_DB or --db."
-        raise StorageError(cause) from error
-    engine = create_engine(
-        url, connect_args={"timeout": _WAIT_SECONDS}, max_overflow=-1, hide_parameters=True, json_deserializer=from_json
-    )
+        return _server_engine(url, pool_pre_ping=True, max_overflow=15, pool_timeout=WAIT_SECONDS)
+    path, options = path_of(url), dict[str, Any](connect_args={"timeout": WAIT_SECONDS}, max_overflow=-1)
+    if read_only:  # Unpooled, as its owner may write to it between two reads.
+        options = {"creator": lambda: sqlite_file.open_to_read(path), "poolclass": NullPool}
+    else:
+        _create(path)
+    engine = create_engine(url, hide_parameters=True, json_deserializer=from_json, **options)
     event.listen(engine, "connect", _configure)
     event.listen(engine, "begin", _begin)
     return engine
+
+
+def _create(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        sqlite_file.create_private(path)
+    except OSError as error:
+        remedy = "free some disk space" if is_disk_full(error) else "check RELKG_DB or --db"
+        raise StorageError(f"{path} cannot be made ({error.strerror}); {remedy}.") from error
 
 
 def _server_engine(url: URL, **options: Any) -> Engine:
@@ -114,7 +147,8 @@ def lock_for_migration(connection: Connection) -> None:
 
 
 def allow_concurrent_reads(url: URL) -> None:
-    _execute(url, "PRAGMA journal_mode=WAL", _WAIT_SECONDS)
+    if is_file(url):
+        sqlite_file.execute(path_of(url), "PRAGMA journal_mode=WAL")
 
 
 def gather_statistics(connection: Connection) -> None:
@@ -122,32 +156,6 @@ def gather_statistics(connection: Connection) -> None:
     if not is_file(connection.engine.url):
         for name in tables.metadata.tables:
             connection.exec_driver_sql(f"ANALYZE {name}")
-
-
-def copy_file(url: URL, target: Path) -> None:
-    """One moment of a SQLite database, without its free pages. Writers need not wait."""
-    with closing(sqlite3.connect(str(url.database), timeout=_WAIT_SECONDS)) as connection:
-        connection.execute("VACUUM INTO ?", [str(target)])
-
-
-def erase_deleted(url: URL) -> None:
-    """Rewrite the file and empty the write-ahead log.
-
-    A page that was split keeps copies of its rows in its unused space, which secure_delete does not reach.
-    """
-    try:
-        _execute(url, "VACUUM", _WAIT_SECONDS)
-        _execute(url, "PRAGMA wal_checkpoint(TRUNCATE)", 5)
-    except sqlite3.DatabaseError as error:
-        raise StorageError(
-            f"It is removed, but traces may remain in {url.database} ({error}); run VACUUM on that file to erase them."
-        ) from error
-
-
-def _execute(url: URL, statement: str, wait: float) -> None:
-    if is_file(url):
-        with closing(sqlite3.connect(str(url.database), timeout=wait)) as connection:
-            connection.execute(statement)
 
 
 @contextmanager
@@ -210,10 +218,14 @@ def forget_lock(url: URL, name: str) -> None:
 
 
 def jobs_url(url: URL) -> URL:
-    """Where DBOS keeps its tables: a file of its own, or a schema of the same database."""
-    if not is_file(url):
+    """Where DBOS keeps its tables: a file of its own, or a schema of the same database, whose name it must be told."""
+    if is_file(url):
+        beside = url.set(database=f"{url.database}-jobs")
+        _create(path_of(beside))
+        with faults.explained(beside):
+            allow_concurrent_reads(beside)
+        return beside
+    if url.database:
         return url
-    beside = url.set(database=f"{url.database}-jobs")
-    with faults.explained(beside):
-        allow_concurrent_reads(beside)
-    return beside
+    with faults.explained(url), _server_engine(url, poolclass=NullPool).connect() as connection:
+        return url.set(database=connection.scalar(select(func.current_database())))

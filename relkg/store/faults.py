@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from urllib.parse import quote
 
 from sqlalchemy import URL, Engine, event, exc
 from sqlalchemy.engine import ExceptionContext
@@ -32,7 +33,8 @@ def label(url: URL) -> str:
     if url.get_backend_name() == "sqlite":
         return str(url.database)
     user = f"{url.username}@" if url.username else ""
-    return f"postgresql://{user}{url.host or ''}{f':{url.port}' if url.port else ''}/{url.database or ''}"
+    host, port = (quote(str(url.query.get(name, "")), safe=",:") for name in ("host", "port"))
+    return f"postgresql://{user}{host}{port and f':{port}'}/{url.database or ''}"
 
 
 def cause_of(error: BaseException) -> str:

@@ -36,7 +36,8 @@ _opening = threading.Lock()
 @cache
 def _open(location: str) -> Store:
     store = Store(location)
-    WorkerProcess(store.database.location).keep_alive()
+    if not store.database.is_read_only:
+        WorkerProcess(store.database.location).keep_alive()
     return store
 
 

@@ -54,9 +54,9 @@ class Workspace:
     def documents(self) -> list[library.Document]:
         return library.listed(self._store)
 
-    def remove(self, name: str) -> None:
-        """Erase a document and all that was read from it."""
-        library.remove(self._store, name)
+    def remove(self, name: str) -> bool:
+        """Erase a document and all that was read from it. Gives False while a reader keeps its text in the file."""
+        return library.remove(self._store, name)
 
     def extract(self, text: str, concepts: Sequence[str] | None = None) -> list[Assertion]:
         """What ingesting this text would keep. Nothing is stored."""

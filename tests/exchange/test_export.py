@@ -25,9 +25,8 @@ def test_csv_keeps_every_name_and_disarms_formulas(hostile, tmp_path):
     assert sorted(subjects) == sorted(HOSTILE + [f"'{name}" for name in FORMULAS])
 
 
-def test_an_export_does_not_overwrite_the_database(tmp_path):
-    path = tmp_path / "graph.db"
-    result = run("export", "--db", path, "-o", path)
+def test_an_export_does_not_overwrite_the_database(store, location):
+    result = run("export", "-o", location)
     assert (result.code, "own database" in result.err, run("stats").code) == (1, True, 0)
 
 

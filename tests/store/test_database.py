@@ -47,7 +47,18 @@ def test_many_may_open_a_new_database_at_once(request, tmp_path, on_server):
         assert len(set(pool.map(revision_written, [location] * 8))) == 8
 
 
-@pytest.mark.parametrize("url", ["mysql://ana:secret@/graph", "://secret"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mysql://ana:secret@/graph",
+        "://secret",
+        "postgresql://ana:a@secret@/graph",
+        "postgresql://ana:secret/a@/graph",
+        "postgresql://ana:secret%zz@/graph",
+        "dbname=graph password=my secret",
+        "hots=/tmp password=secret",
+    ],
+)
 def test_an_unusable_url_is_refused_without_its_password(url):
     with pytest.raises(RelkgError, match="postgresql://") as caught:
         Database(url)

@@ -1,12 +1,15 @@
 """What only PostgreSQL can show."""
 
+from urllib.parse import quote, urlencode
+
 import pytest
+from psycopg.conninfo import make_conninfo
 from sqlalchemy import NullPool, create_engine, inspect
 
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects
 from relkg.store.database import VERSION_TABLE, Database
-from tests.support import decide, load, maturities, record
+from tests.support import decide, load, maturities, record, run
 
 
 @pytest.mark.parametrize(
@@ -57,3 +60,27 @@ def test_a_server_with_a_full_disk_is_explained_and_can_be_used_again(store):
     with store.database.write() as db:
         db.exec_driver_sql("DROP TRIGGER no_room ON edges")
     assert decide(store, "Zeta REQUIRES Alpha", "accept") == 1
+
+
+@pytest.mark.databases("postgres")
+def test_whatever_psql_takes_names_the_database(store, location, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    load(store, record("a"))
+    url = dialects.url_of(location)
+    options = {"user": url.username, "password": url.password or "pa55 w@rd/", **url.query}
+    keywords = make_conninfo(dbname=url.database, **options)
+    host = quote(options.pop("host"), safe="")
+    nameless = f"postgresql://{host}?{urlencode(options, quote_via=quote)}"
+    monkeypatch.setenv("PGDATABASE", url.database)
+    for address in (keywords, nameless):
+        ended = run("backup", "saved.db", "--overwrite", "--db", address)
+        assert ended.code == 0 and options["password"] not in ended.err
+        assert len(run("relations", "--json", "--db", "saved.db").records) == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["saved.db"]
+    (tmp_path / "note.md").write_text("Kafka requires ZooKeeper.")
+    assert run("ingest", "note.md", "--db", nameless).code == 0  # The worker opens it too.
+
+
+def test_an_empty_database_is_not_exported(postgres):
+    with postgres.database() as empty:
+        assert all("There is no workspace" in run("export", "--db", empty).err for _ in range(2))

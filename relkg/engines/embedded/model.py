@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MODEL = "en_core_web_md"
 SERIES = "3.8"
+SILENT_SECONDS = 30
 _loading = Lock()
 
 
@@ -34,7 +35,7 @@ def ensure_model() -> None:
     print(f"Fetching the English language model (30 MB, once) into {folder.parent} ...", file=sys.stderr)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".fetching-") as scratch:
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".fetching-", ignore_cleanup_errors=True) as scratch:
             _publish(_fetch(Path(scratch)), folder)
     except Exception as error:  # rattler's errors share no base class
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
@@ -86,10 +87,30 @@ def _fetch(scratch: Path) -> Path:
 
     # A thread of its own, because the caller's may already be running an event loop.
     with ThreadPoolExecutor(1) as pool:
-        pool.submit(asyncio.run, _download(scratch)).result()
+        pool.submit(asyncio.run, _unless_stalled(_download(scratch), scratch)).result()
     for config in (scratch / "package").rglob("config.cfg"):
         return config.parent
     raise LookupError("the package holds no model")
+
+
+async def _unless_stalled(download: Awaitable[None], scratch: Path) -> None:
+    """Gives up once nothing more arrives in `scratch`. A limit on the whole would cut off a slow line too."""
+    import asyncio
+
+    task, arrived = asyncio.ensure_future(download), 0
+    while not (await asyncio.wait([task], timeout=SILENT_SECONDS))[0]:
+        before, arrived = arrived, _bytes_in(scratch)
+        if arrived == before:
+            raise TimeoutError(f"nothing arrived for {SILENT_SECONDS} seconds")
+    task.result()
+
+
+def _bytes_in(folder: Path) -> int:
+    total = 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):  # The download renames its files.
+            total += path.stat().st_size if path.is_file() else 0
+    return total
 
 
 async def _download(scratch: Path) -> None:

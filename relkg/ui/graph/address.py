@@ -80,7 +80,7 @@ def write(request: Request, expanded: Collection[str] = ()) -> None:
         "unreviewed": "yes" if request.unreviewed else "no",
         "expand": list(expanded),
     }
-    st.query_params.from_dict({name: value for name, value in parameters.items() if value})  # type: ignore[misc]
+    st.query_params.from_dict({name: value for name, value in parameters.items() if value})
 
 
 def _number(name: str, choices: tuple[int, ...]) -> int:

@@ -17,7 +17,7 @@ from relkg.domain.names import document_id, storable
 from relkg.errors import RelkgError
 from relkg.reading import SUFFIXES, check_size
 from relkg.settings import now
-from relkg.store import assertions, dialects, documents, log
+from relkg.store import assertions, documents, log
 from relkg.workspace.graph import consolidate
 from relkg.workspace.session import Store, Tx
 
@@ -241,12 +241,12 @@ def set_date(store: Store, name: str, when: str | None) -> None:
         consolidate.update(tx, assertions.claims_by(tx.db, "document_id", [document]))
 
 
-def remove(store: Store, name: str) -> None:
-    """Erase a document and all that was read from it. This cannot be undone."""
+def remove(store: Store, name: str) -> bool:
+    """Erase a document and all that was read from it, for good. Gives False while a reader keeps it in the file."""
     with store.write() as tx:
         document = find(tx, name)["id"]
         claims = assertions.claims_by(tx.db, "document_id", [document])
         log.drop_acronyms(tx.db, document)
         documents.remove(tx.db, document)
         consolidate.update(tx, claims)
-    dialects.erase_deleted(store.database.url)
+    return store.database.erase_deleted()

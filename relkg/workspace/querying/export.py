@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,10 +14,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from relkg.domain.relation import Relation
-from relkg.errors import RelkgError
+from relkg.errors import RelkgError, is_disk_full
 from relkg.exchange.change import Change
 from relkg.exchange.formats import Format, format_for
-from relkg.store import changes, views
+from relkg.store import changes, copying, views
 from relkg.store.views import Filter
 from relkg.workspace.documents import library
 from relkg.workspace.graph import concepts, relations
@@ -151,12 +152,16 @@ def replacing(store: Store, path: str | Path) -> Iterator[BinaryIO]:
                 yield out
             return
         target = target.resolve()
+        copying.refuse_to_replace_workspace(target)
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
             with draft.open("wb") as out:
+                if target.exists():
+                    shutil.copymode(target, draft)
                 yield out
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise RelkgError(f"{path} cannot be written ({error.strerror}); choose another path.") from error
+        remedy = "free some disk space" if is_disk_full(error) else "choose another path"
+        raise RelkgError(f"{path} cannot be written ({error.strerror}); {remedy}.") from error

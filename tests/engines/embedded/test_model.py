@@ -1,3 +1,6 @@
+import asyncio
+import os
+import socket
 import subprocess
 import sys
 
@@ -54,3 +57,27 @@ def test_a_failed_fetch_leaves_nothing_and_names_the_remedy(models, monkeypatch)
     with pytest.raises(RelkgError, match=r"connection reset.*RELKG_MODELS"):
         model.ensure_model()
     assert not list(models.iterdir())
+
+
+def test_a_silent_proxy_is_given_up_on(models, monkeypatch):
+    monkeypatch.setattr(model, "SILENT_SECONDS", 0.5)
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        with pytest.raises(RelkgError, match=r"nothing arrived.*RELKG_MODELS"):
+            model.ensure_model()
+    assert not list(models.iterdir())
+
+
+def test_a_slow_download_is_waited_for(models, monkeypatch):
+    async def download(scratch):
+        for size in range(1, 30):
+            (scratch / "part").write_bytes(b"x" * size)
+            await asyncio.sleep(0.01)
+        unpack(scratch / "package" / "model")
+
+    monkeypatch.setattr(model, "SILENT_SECONDS", 0.1)
+    monkeypatch.setattr(model, "_download", download)
+    model.ensure_model()
+    assert model._folder().is_dir()
