@@ -26,7 +26,7 @@ class _Grade(NamedTuple):
     """The share of such relations that were right in benchmarks/llm_accuracy.py."""
 
 
-_GRADES = {3: _Grade(0.95, 0.8), 2: _Grade(0.85, 0.6), 1: _Grade(0.6, 0.3)}
+_GRADES = {3: _Grade(0.95, 0.9), 2: _Grade(0.85, 0.65), 1: _Grade(0.6, 0.25)}
 """A stretch is under the gate's default threshold, so it is set aside, where a reviewer can restore it."""
 _ALTERNATIVE_GAP = 0.1
 _NO_VALUE = ("", "null", "none", "n/a")
