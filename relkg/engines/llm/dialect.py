@@ -103,7 +103,7 @@ class Dialect:
 
 def _without_limits(shape: dict[str, Any]) -> dict[str, Any]:
     """The schema without the lengths of lists and the choices of numbers, which some servers refuse."""
-    dropped = ("maxItems", "enum") if shape["type"] == "integer" else ("maxItems",)
+    dropped = ("enum",) if shape["type"] == "integer" else ("minItems", "maxItems")
     plain = {keyword: value for keyword, value in shape.items() if keyword not in dropped}
     if "items" in shape:
         plain["items"] = _without_limits(shape["items"])

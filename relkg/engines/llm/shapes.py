@@ -16,7 +16,7 @@ FLAGS = ("negated", "ending", "hedged", "conditional")
 """Each stands for the assertion's field of that name with "is_" before it."""
 DETAILS = (*(field.name for field in fields(Qualifiers)), "alt_type")
 _MOST_ITEMS = 120
-_KEYWORDS = ("type", "enum", "maxItems")
+_KEYWORDS = ("type", "enum", "minItems", "maxItems")
 
 # Any text is read for these, so that the gate can say what is wrong with it. `json_schema` lists the choices.
 RelationName = Annotated[str, WithJsonSchema({"type": "string", "choices": "relations"})]
