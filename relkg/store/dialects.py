@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from filelock import FileLock, Timeout
 from pydantic_core import from_json
@@ -21,10 +22,11 @@ from relkg.store.sqlite_file import WAIT_SECONDS
 
 _MIGRATION_LOCK = 0x72656C6B67
 _URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?:")
+_PASSWORD = re.compile(r"^(postgresql://[^:/@\[]*:)(?!\d+[/?])([^@]*)(?=@)")
 _KEYWORDS = re.compile(r"\s*(?:\w+\s*=.*\s)?(?:host|hostaddr|port|dbname|user|password|service)\s*=", re.DOTALL)
 _MALFORMED = (
-    "The database's address is malformed or has an unknown option; write postgresql://user@host/name, with a password's"
-    " @, / and % as %40, %2F and %25, or write host=… dbname=…."
+    "The database's address is malformed or has an unknown option; write postgresql://user@host/name,"
+    " with %40 for an @ in a password, or host=… dbname=…."
 )
 _CLIENT = {
     "client_encoding": "utf8",
@@ -52,7 +54,10 @@ def _server_url(location: str) -> URL:
     from psycopg.conninfo import conninfo_to_dict
 
     try:
-        parsed = conninfo_to_dict(_URL.sub("postgresql:", location, count=1) if _URL.match(location) else location)
+        if _URL.match(location):  # libpq knows no driver's name, and no bare space or slash in a password.
+            location = _URL.sub("postgresql:", location, count=1)
+            location = _PASSWORD.sub(lambda found: found[1] + quote(unquote(found[2]), safe=""), location)
+        parsed = conninfo_to_dict(location)
     except (ProgrammingError, UnicodeError):
         raise RelkgError(_MALFORMED) from None  # Its message may quote the password.
     options = {name: str(value) for name, value in parsed.items()}

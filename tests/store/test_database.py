@@ -9,7 +9,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select
 
 from relkg.errors import RelkgError
-from relkg.store import log, tables
+from relkg.store import dialects, log, tables
 from relkg.store.database import HEAD, MIGRATIONS, VERSION_TABLE, Database
 
 
@@ -53,8 +53,8 @@ def test_many_may_open_a_new_database_at_once(request, tmp_path, on_server):
         "mysql://ana:secret@/graph",
         "://secret",
         "postgresql://ana:a@secret@/graph",
-        "postgresql://ana:secret/a@/graph",
-        "postgresql://ana:secret%zz@/graph",
+        "postgresql://ana:12/secret@/graph",
+        "postgresql://ana:secret@/graph?colour=red",
         "dbname=graph password=my secret",
         "hots=/tmp password=secret",
     ],
@@ -63,3 +63,17 @@ def test_an_unusable_url_is_refused_without_its_password(url):
     with pytest.raises(RelkgError, match="postgresql://") as caught:
         Database(url)
     assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "postgres://ana:a b/c?d%40@db.example:6432/graph",
+        "postgresql+psycopg://db.example:6432/graph?user=ana&password=a%20b/c%3Fd@",
+        "host=db.example port=6432 dbname=graph user=ana password='a b/c?d@'",
+    ],
+)
+def test_the_ways_to_write_one_address(address):
+    url = dialects.url_of(address)
+    assert (url.username, url.password, url.database) == ("ana", "a b/c?d@", "graph")
+    assert url.query == {"host": "db.example", "port": "6432"}
