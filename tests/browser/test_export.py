@@ -31,6 +31,13 @@ def test_choosing_what_to_export(store, page):
     concept.press("Enter")
     expect(page.get_by_text("1 relation, each with its maturity")).to_be_visible()
 
+    types = page.get_by_role("combobox", name="Relation types")
+    types.press_sequentially("USES")
+    types.press("Enter")
+    expect(page.get_by_test_id("stMultiSelect").first).to_have_text("Relation typesUSES")
+    types.press("Escape")
+    types.press("Backspace")
+
     page.get_by_text("Changes since a date").click()
     expect(page.get_by_text("0 added and 1 removed")).to_be_visible()
     assert downloaded("change") == {"Orion": "removed"}
