@@ -49,3 +49,11 @@ def test_it_has_the_same_edges(old, tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db")) as db:
         rows = db.execute("SELECT id, subject, relation_type, object, scope FROM edges ORDER BY id")
         assert list(map(list, rows)) == SHOWN["edges"]
+
+
+def test_it_is_read_without_being_upgraded_when_it_is_read_only(tmp_path):
+    saved = Path(shutil.copy(RELEASED / "0001.sqlite", tmp_path / "saved.db"))
+    saved.chmod(0o400)
+    with Workspace(saved) as workspace:
+        assert [relation.id for relation in workspace.relations()] == [row[0] for row in SHOWN["relations"]]
+    assert (list(tmp_path.iterdir()), saved.read_bytes()) == ([saved], (RELEASED / "0001.sqlite").read_bytes())
