@@ -59,6 +59,7 @@ class Recording:
             self.counts["unanswered"] += 1
         content = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
         self.counts.update(calls=1, sent=len(question.text), received=len(content))
+        self.counts["relations"] += len(reply.get("relations", ())) + len(reply.get("missed", ()))
         return Completion(content, Usage(), "stop", "", prompt_was_cut=False)
 
     def stop_if_unanswered(self) -> None:
@@ -194,7 +195,9 @@ def main() -> None:
             score_reflexion(groups, recording)
     counts, passages = recording.counts, sum(len(group.document.passages) for group in groups)
     print(f"{counts['calls'] / passages:.2f} calls a passage")
-    print(f"{counts['received'] / sum(len(group.facts) for group in groups):.0f} characters received a relation kept")
+    kept = sum(len(group.facts) for group in groups)
+    print(f"{counts['received'] / counts['relations']:.0f} characters received for each relation in the replies")
+    print(f"{counts['received'] / kept:.0f} characters received for each relation that extraction kept")
     print(f"{counts['sent'] / sum(len(group.document.text) for group in groups):.2f} characters sent for each one read")
 
 

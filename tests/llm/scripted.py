@@ -57,6 +57,10 @@ class Request:
         return {" ".join(parts.split("|")[:3]): id for id, parts in lines}
 
     @property
+    def schema(self):
+        return self.body["response_format"]["json_schema"]["schema"]
+
+    @property
     def budget(self):
         return self.body.get("max_tokens") or self.body.get("max_completion_tokens") or 0
 

@@ -28,7 +28,7 @@ def type_of(store, name):
 def test_two_calls_a_passage_within_the_budget(store, server):
     text = chapters(3)
     assert read(store, text).passages == 3
-    schemas = (json.dumps(request.body["response_format"], separators=(",", ":")) for request in server.requests)
+    schemas = (json.dumps(request.schema, separators=(",", ":")) for request in server.requests)
     assert sum(map(len, schemas)) + sum(len(r.instructions + r.material) for r in server.requests) <= 5.5 * len(text)
     assert sorted(tasks(server)) == ["extraction"] * 3 + ["reflexion"] * 3
 
@@ -45,9 +45,16 @@ def test_reflexion_sees_the_heading_and_the_sentences_before(store, server):
     assert "Chapter 1" in second.section("HEADING") and second.section("BEFORE").endswith("even sky.")
 
 
+def test_what_extraction_found_a_stretch_can_be_confirmed_by_reflexion(store, server):
+    plain = relation(1, "Zeta", "REQUIRES", "Alpha")
+    server.script = lambda request: {"relations": [plain | {"grade": 1}], "findings": [], "missed": [plain]}
+    done = read(store)
+    assert (set(graph(store)), done.assertions, done.set_aside) == ({FACT}, 1, 0)
+
+
 def test_an_omission_comes_whole_in_the_same_reply_and_passes_the_gate(store, server):
     known, missed = relation(1, "Zeta", "REQUIRES", "Alpha"), relation(2, "Orion", "USES", "Vega")
-    checked = {"findings": [], "missed": [known, missed, relation(2, "Orion", "ADORES", "Vega")]}
+    checked = {"findings": [], "missed": [known, missed, relation(2, "Orion", "ENABLES", "Vega", grade=2)]}
     server.script = lambda request: checked if request.task == "reflexion" else {"relations": [known]}
     done = read(store)
     assert tasks(server) == ["extraction", "reflexion"]

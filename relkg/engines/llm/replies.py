@@ -59,9 +59,10 @@ class ReplyReader:
                 findings.append(Finding(mistake.finding, about.get(mistake.id), reason, mistake.new_type or ""))
         if reply.get("findings") and not findings:
             raise PassageError("The model's findings are not in the shape asked for; retry, or use another model.")
-        return Reflection(findings, added=self._relations(reply.get("missed", ())))
+        # What the first reading passed over is less often right, and nothing checks it again.
+        return Reflection(findings, added=self._relations(reply.get("missed", ()), grades_lower=1))
 
-    def _relations(self, items: Sequence[Any]) -> Extraction:
+    def _relations(self, items: Sequence[Any], grades_lower: int = 0) -> Extraction:
         found = Extraction(self.catalogue.occurring_in(self.numbered.text))
         for item in items:
             relation = _parsed(item)
@@ -70,18 +71,22 @@ class ReplyReader:
             elif not self.numbered.has(relation.sentences):
                 found.malformed.append((_remains_of(item), "The model cites a sentence that it was not given."))
             elif not self.numbered.repeats_earlier_passage(relation.sentences):
-                assertion, fault = self._quoted(self._assertion(relation), relation.sentences)
+                grade = _GRADES[max(1, relation.grade - grades_lower)]
+                assertion, fault = self._quoted(self._assertion(relation, grade), relation.sentences)
                 if not self.catalogue.is_closed:
                     found.concepts += ends_of(assertion)
-                found.malformed.append((assertion, fault)) if fault else found.assertions.append(assertion)
+                if fault:
+                    found.malformed.append((assertion, fault))
+                else:
+                    found.assertions.append(assertion)
         return found
 
-    def _assertion(self, relation: Relation) -> Assertion:
+    def _assertion(self, relation: Relation, grade: _Grade) -> Assertion:
         details: dict[str, str] = {}
         for detail in relation.details:
             if (value := storable(detail.value or "")).lower() not in _NO_VALUE:
                 details[detail.field] = f"{details[detail.field]}; {value}" if detail.field in details else value
-        alt_type, grade = details.pop("alt_type", "").upper(), _GRADES[relation.grade]
+        alt_type = details.pop("alt_type", "").upper()
         subject = self.catalogue.concept(relation.subject, relation.subject_type)
         target = self.catalogue.concept(relation.object, relation.object_type)
         return Assertion(
