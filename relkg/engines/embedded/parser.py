@@ -39,7 +39,7 @@ class Parser:
         """The units whose words are `wanted`. They are one batch for the parser, so no other unit sways the result."""
         worded = [(unit, words) for unit in units if wanted(words := self._words(unit.pieces))]
         trees = parse([words for _, words in worded])
-        return [Parsed(unit, repaired(tree, self.cues), tree) for (unit, _), tree in zip(worded, trees, strict=True)]
+        return [Parsed(unit, self._mended(tree), tree) for (unit, _), tree in zip(worded, trees, strict=True)]
 
     def previous(self, unit: Unit) -> Doc | None:
         """The sentence before the unit, where a pronoun's antecedent may be."""
@@ -51,7 +51,12 @@ class Parser:
 
     def _parse_sentence(self, span: Span) -> Doc | None:
         words = self._words((span,)) if span[1] - span[0] <= MAX_CHARACTERS else []
-        return repaired(parse([words])[0], self.cues) if words else None
+        return self._mended(parse([words])[0]) if words else None
+
+    def _mended(self, tree: Doc) -> Doc:
+        mended = repaired(tree, self.cues)
+        mended.user_data["text"] = self.document.text
+        return mended
 
     def _words(self, pieces: tuple[Span, ...]) -> list[Word]:
         if isinstance(pieces, Row):

@@ -39,8 +39,9 @@ def _has_rival(pronoun: Token, subject: Token) -> bool:
     if verb.doc is pronoun.doc and pronoun.head.is_ancestor(verb) and verb.dep_ == "advcl":
         return False  # "Although Zeta uses Alpha, it needs Beta" goes on about Zeta.
     phrases = [word for word in verb.subtree if word.dep_ == "pobj" and verb in list(word.ancestors)[:3]]
-    named = [noun for noun in phrases if word_of(noun).is_name or noun.left_edge.lower_ == "the"]
-    others = (noun for noun in (*children(verb, "dobj"), *named) if noun.i > verb.i and not word_of(noun).version)
+    placed = [noun for noun in phrases if word_of(noun).is_name or noun.left_edge.lower_ == "the"]
+    counted = [noun for noun in children(verb, "dobj") if noun.tag_ != "NN" or children(noun, "det")]
+    others = (noun for noun in counted or placed if noun.i > verb.i and not word_of(noun).version)
     return any(_agrees(pronoun, noun) and (noun.doc is not pronoun.doc or noun.i < pronoun.i) for noun in others)
 
 

@@ -154,6 +154,9 @@ def subject_of(verb: Token) -> Token | None:
         return _holder(verb.nbor(-1))  # "delays caused by", wherever the parser hung it
     if verb.dep_ in ("acl", "relcl"):
         return _holder(head) if is_noun(head) else None
+    if verb.dep_ == "conj" and is_passive(verb) and not is_passive(head):
+        between = verb.doc[head.i : verb.i]  # "A succeeds B, which was deprecated, and will be removed"
+        head = next((word for word in between if word.dep_ == "relcl" and is_passive(word)), head)
     if verb.dep_ == "conj":
         return _clause_subject(head) if is_noun(head) else subject_of(head)
     if verb.dep_ == "acomp":

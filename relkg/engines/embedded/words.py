@@ -211,7 +211,8 @@ def _continues(text: str, last: Word, word: Word) -> bool:
         return False
     if SELF_REFERENCE.fullmatch(f"{last.text} {word.text}"):
         return word.text[0].isupper()
-    titled = last.is_name or (last.text.istitle() and last.text.lower() not in listed("function_words"))
+    grammar = listed("function_words") | {"does", "did", "is", "are", "can", "has"}
+    titled = last.is_name or (last.text.istitle() and last.text.lower() not in grammar)
     if _VERSION.fullmatch(word.text):
         return titled or (word.text.strip("v")[0].isdigit() and "." in word.text and _may_be_product(last))
     opener = last.text.lower()

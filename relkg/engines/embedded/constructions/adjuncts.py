@@ -124,15 +124,17 @@ def substitution(instead: Token, cues: Cues) -> Iterator[Link]:
 
 
 def necessity(without: Token, cues: Cues) -> Iterator[Link]:
-    """Zeta cannot run without Alpha. Zeta is not available without Alpha."""
+    """Zeta cannot run without Alpha. Zeta is not available without Alpha. Zeta works without Beta."""
     verb, needed = without.head, child(without, "pobj")
     verb = verb.head if verb.dep_ == "acomp" else verb
-    if without.lower_ != "without" or needed is None or child(verb, "neg") is None:
+    if without.lower_ != "without" or needed is None:
+        return
+    if child(verb, "neg") is None and verb.lemma_ not in ("work", "run", "operate", "function"):
         return
     subject = subject_of(verb)
     obtainable = any(word.lower_ in ("available", "possible", "usable") for word in children(verb, "acomp"))
     if subject is not None and (obtainable or is_among(verb, "working_verbs")):
-        yield Link("necessity", subject, (Sense("REQUIRES"),), needed, (without, verb, *children(verb, "aux", "neg")))
+        yield Link("necessity", subject, (Sense("REQUIRES"),), needed, (verb, without, *children(verb, "aux", "neg")))
 
 
 def possibility(possible: Token, cues: Cues) -> Iterator[Link]:

@@ -70,8 +70,13 @@ class Judge:
         if clause.type in ("USES", "SUBTYPE_OF") and SELF_REFERENCE.fullmatch(subject.name):
             return None  # A law does not use what is "used in this Regulation".
         condition = None if aside else scope.condition_of(clause)
+        if condition and written(clause.predicate) in condition and any(n.name in condition for n in names):
+            return None  # The relation is the condition.
         qualifiers = self._qualifiers(parsed, clause, (subject, target), stance, ending, condition, aside=aside)
         stance = replace(stance, conditional=bool(condition) or (qualifiers.exception or "").startswith("unless"))
+        if stance.negated and qualifiers.since and not qualifiers.context_hint and not timing.is_awaited(clause):
+            # "Since v2, Zeta does not use Alpha" says that it once did.
+            stance, qualifiers = replace(stance, ending=True), replace(qualifiers, since=None, until=qualifiers.since)
         earlier = [name.span[0] for name in names if name.head.doc is not parsed.tree]
         if earlier and parsed.unit.previous:
             evidence = min(evidence[0], parsed.unit.previous[0]), evidence[1]
@@ -99,7 +104,7 @@ class Judge:
             names.append(name)
             ends.append(end)
         cue = tuple(token for span in candidate.cue for token in tokens_in(tree, span))
-        clause = Clause(ends[0], candidate.type, ends[1], cue or predicate_between(*ends))
+        clause = Clause(ends[0], candidate.type, ends[1], cue or predicate_between(ends[0], candidate.type, ends[1]))
         return (clause, names) if self._is_meant(parsed, clause, names) else None
 
     def _is_meant(self, parsed: Parsed, clause: Clause, names: list[Mention]) -> bool:
@@ -110,6 +115,8 @@ class Judge:
             return True
         if all(name.head.doc is parsed.tree and name.head.i > pronoun.i for name in names):
             return True
+        if child(pronoun.head, "acomp", "attr") is not None and child(pronoun.head, "xcomp", "ccomp") is not None:
+            return True  # In "it is necessary to", it stands for nothing.
         meant = antecedent_of(pronoun, lambda: self._parser.previous(parsed.unit))
         first = min(names, key=lambda name: name.span)
         return meant is not None and meant.doc is first.head.doc and meant in (first.head, *first.head.ancestors)
@@ -173,6 +180,6 @@ def _stance(clause: Clause, context: Truth, *, aside: bool, over: bool) -> tuple
     denied = bool((negated + reversals + refuted) % 2)
     if not denied and (refuted or timing.is_being_retired(clause)):
         return None, None
-    if denied and negated and timing.is_dated_denial(clause):
-        return Stance(negated=True, hedged=hedged, ending=True), clause.word
+    if denied and factuality.describes_some(clause):
+        return None, None
     return Stance(negated=denied, hedged=hedged), None

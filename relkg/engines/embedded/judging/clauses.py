@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.lexicon import stem
@@ -52,14 +54,21 @@ def head_of(tokens: list[Token]) -> Token:
     return next((token for token in reversed(tokens[:stop]) if is_noun(token)), tokens[stop - 1])
 
 
-def predicate_between(one: Token, other: Token) -> tuple[Token, ...]:
+def predicate_between(one: Token, relation_type: str, other: Token) -> tuple[Token, ...]:
     """The words that relate two nouns, for a candidate that came with none: the verb that governs the later one."""
     early, late = sorted((one, other), key=lambda token: token.i)
+    for marker in reversed(early.doc[early.i + 1 : late.i]) if relation_type in ("SUBTYPE_OF", "PART_OF") else ():
+        if marker.lower_ in ("such", "like", "including"):
+            return tuple(marker.doc[marker.i : marker.i + 1 + (marker.lower_ == "such")])
+        if marker.tag_ in ("VBZ", "VBP", "VBD", "MD"):
+            break
     ups = [early, *early.ancestors], [late, *late.ancestors]
     top = next((token for token in ups[1] if token in ups[0]), ups[1][-1])
-    path = [*ups[1][: ups[1].index(top) + 1], *(ups[0][: ups[0].index(top)] if top in ups[0] else ())]
+    path = [*ups[1][: ups[1].index(top) + 1], *(reversed(ups[0][: ups[0].index(top)]) if top in ups[0] else ())]
     path = [token for token in path if token not in (early, late)]
-    verb = next((token for token in path if token.pos_ in ("VERB", "AUX") and token.lower_ != "including"), None)
+    if late.dep_ in ("nsubj", "nsubjpass") and late.head == top and top in path[:-1] and early.dep_ in ("dobj", "pobj"):
+        path.reverse()  # "Rather than using Alpha, Zeta reads files"
+    verb = next((token for token in path if token.pos_ in ("VERB", "AUX") and token.dep_ != "prep"), None)
     if verb is None:
         # The parser often takes the only verb of a short sentence for a noun.
         joining = [token for token in path if token.dep_ not in ("conj", "appos")][::-1]
@@ -84,6 +93,22 @@ def governors(word: Token) -> list[Token]:
         word = word.head
         chain.append(word)
     return chain
+
+
+def complemented(word: Token) -> list[Token]:
+    """Those of its governors that take it as their complement: "fails" in "fails to use", not in "fails and uses"."""
+    return [governor for lower, governor in pairwise(governors(word)) if lower.dep_ != "conj"]
+
+
+def verbatim(tokens: Sequence[Token]) -> str:
+    """Tokens as the text has them, with the brackets and cross-references that the parser was not shown."""
+    if not tokens:
+        return ""
+    tree, last = tokens[0].doc, tokens[-1]
+    words = [word_of(token) for token in (*tokens, *tree[last.i + 1 : last.i + 2])]
+    gaps = [tree.user_data["text"][word.start : max(word.end, following.start)] for word, following in pairwise(words)]
+    parts = [word.text + " " if "\n" in gap else gap for word, gap in zip(words, gaps, strict=False)]
+    return " ".join("".join(parts).replace("`", "").split())
 
 
 def before(token: Token, count: int = 1000) -> str:

@@ -28,12 +28,16 @@ def in_context(text: str, unit: Unit, clause: Clause) -> tuple[Truth, Span]:
     is_main = governors(clause.word)[-1].dep_ not in ("relcl", "acl", "appos")
     if is_main and pattern("refuting_tail").search(text, last, end):
         return Truth.DENIED, (start, end)
+    if pattern("named_claim").match(opening) and pattern("refuted_claim").search(text, last, end):
+        return Truth.DENIED, (start, end)
     reply = pattern("refuting_reply").match(text, end, end + _REACH) if is_main else None
     if reply and end - last < _REACH // 2:
         return Truth.DENIED, (start, reply.end())
     if pattern("question").match(before(clause.word)) or text[start:end].rstrip("\"'”’)").endswith("?"):
         return Truth.UNSAID, (start, end)
-    if any(quote.start() < first and last < quote.end() for quote in _QUOTED.finditer(text, start, end)):
+    one, other = sorted(word.start for word in places[:2])
+    quotes = (quote for quote in _QUOTED.finditer(text, start, end) if quote[0].count(" ") > 1)
+    if any(quote.start() < one and other < quote.end() for quote in quotes):
         spoken = pattern("speech").search(text, start, end)
         return Truth.HEDGED if spoken else Truth.UNSAID, (start, end)
     reported = pattern("reporting_opening").search(opening) or pattern("reporting_tail").search(text, last, end)

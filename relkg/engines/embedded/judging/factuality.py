@@ -10,10 +10,10 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, phrase_start
+from relkg.engines.embedded.judging.clauses import Clause, after, before, complemented, governors, phrase_start
 from relkg.engines.embedded.lexicon import listed, pattern, stem
 from relkg.engines.embedded.parsing import word_of
-from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_passive
+from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_passive, is_plural
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -39,6 +39,8 @@ def is_aside(clause: Clause) -> bool:
         return False
     if word.lower_ in listed("aside_words") or word.is_punct or word in clause.ends:
         return True
+    if clause.type in ("SUBTYPE_OF", "VERSION_OF") and word.pos_ == "VERB" and not is_among(word, "kind_verbs"):
+        return True  # In "Zeta does not run on tools like Alpha", the verb is about something else.
     return word.dep_ == "appos" or (word.pos_ == "ADP" and word.head in clause.ends)
 
 
@@ -52,18 +54,27 @@ def truth_of(clause: Clause) -> Truth:
         if link == truth == Truth.DENIED:
             return Truth.UNSAID
         truth = max(truth, link)
-        if word.dep_ in ("relcl", "acl", "appos") and not _is_content_clause(word) and _is_definite(word.head):
-            break  # "If the broker that uses Alpha fails" still says that the broker uses Alpha.
+        if word.dep_ in ("relcl", "acl", "appos") and not _is_content_clause(word):
+            # "If the broker that uses Alpha fails" says that there is one. With "a broker", it does not.
+            supposed = not _is_definite(word.head) and any(map(_is_supposition, word.ancestors))
+            return Truth.UNSAID if supposed else truth
         word = word.head
     return truth
 
 
+def _is_supposition(word: Token) -> bool:
+    marks = {mark.lower_ for mark in children(word, "mark")}
+    if marks & listed("supposing_marks") or {"as", "though"} <= marks:
+        return True
+    if word.dep_ != "advcl":
+        return False
+    opening = next((token.lower_ for token in word.subtree if token.lower_ not in ("even", "only", ",")), "")
+    return opening in listed("supposing_openers")
+
+
 def _link(word: Token) -> Truth:
     marks = {mark.lower_ for mark in children(word, "mark")}
-    opening = word.left_edge.lower_
-    if marks & listed("supposing_marks") or (word.dep_ == "advcl" and opening in listed("supposing_openers")):
-        return Truth.UNSAID
-    if {"as", "though"} <= marks or (word.dep_ == "advcl" and opening in ("had", "were", "should")):
+    if _is_supposition(word):
         return Truth.UNSAID
     if _is_content_clause(word):
         return _framed(word.head, word)
@@ -115,17 +126,18 @@ def _framed(head: Token, clause: Token) -> Truth:
         return Truth.UNSAID if negated or _has_modal(holders) else Truth.DENIED
     if any(is_among(word, "presupposing_words") for word in (head, *children(head, "acomp", "attr"))):
         return Truth.PASSED
+    if clause.tag_ in ("VB", "VBG", "VBN") and child(clause, "mark") is None and is_among(head, "passing_verbs"):
+        # "Lets Zeta use Alpha" is one verb group.
+        return Truth.DENIED if negated else Truth.HEDGED if _has_modal(holders) else Truth.PASSED
     if negated:
         return Truth.DENIED if re.search(r"\b(?:true|correct|case)\b", wording) else Truth.UNSAID
-    said = [head, *children(head, "acomp", "attr", "oprd"), *(w for w in near if is_among(w, "claim_nouns"))]
+    said = [head, *children(head, "acomp", "attr", "oprd"), *children(head, "dobj")]
     if head.lemma_ == "be":
         said += children(head, "nsubj")
     if any(is_among(word, "supposing_words") for word in (*said, *holders)) or before(head, 2) in ("let's", "let us"):
         return Truth.UNSAID
     if head.lower_ in ("ensure", "sure", "make", "confirm", "say") and _is_command(holders[-1]):
         return Truth.UNSAID
-    if clause.tag_ in ("VB", "VBG", "VBN") and child(clause, "mark") is None and is_among(head, "passing_verbs"):
-        return Truth.HEDGED if _has_modal(holders) else Truth.PASSED  # "lets Zeta use Alpha"
     known = any(is_among(word, "confirming_words") for word in said) and not _has_modal(holders)
     return Truth.PASSED if known and not any(is_among(w, "reporting_words") for w in said) else Truth.HEDGED
 
@@ -180,20 +192,52 @@ def _is_intention(word: Token) -> bool:
 def mood_of(clause: Clause) -> Truth:
     """What the relation's own verb group makes of it, apart from plain negation: "may use", "plans to use"."""
     chain = governors(clause.word)
-    above = [word for word in chain[1:] if word not in clause.ends and word.dep_ not in ("dobj", "pobj")]
+    if clause.type == "USES" and clause.predicate[-1].lower_ == "for" and describes_some(clause):
+        return Truth.UNSAID  # "Systems used for research" does not say what research uses.
+    if any(pattern("likened").search(before(phrase_start(end), 2)) for end in clause.ends if _is_compared(end)):
+        return Truth.UNSAID
+    above = [w for w in complemented(clause.word) if w not in clause.ends and w.dep_ not in ("dobj", "pobj")]
+    if len(chain) > 1 and chain[-2].dep_ == "xcomp" and chain[-1].lemma_ == "be":
+        above += children(chain[-1], "nsubj")  # "The plan is to remove"
     above += [word for word in chain[1:] if is_noun(word) and after(word, 1) == "to"]
     if chain[-1].dep_ == "acl" and child(chain[-1], "aux") is not None and chain[-1].head not in clause.ends:
         above.append(chain[-1].head)  # "the plan to remove"
     if _is_unreal(above) or (clause.word.tag_ == "VBN" and pattern("counterfactual").search(before(clause.word, 4))):
         return Truth.UNSAID
+    if any(word.lower_ == "will" for word in helpers(chain)) and _is_forecast(clause):
+        return Truth.UNSAID
     if any(word.lower_ in listed("hedges") for word in helpers(chain)):
         return Truth.HEDGED
+    if clause.type == "USES" and len(chain) > 1 and chain[-1].dep_ == "ROOT" and _is_command(chain[-1]):
+        return Truth.HEDGED  # "Configure Zeta to use Alpha" says that it can.
     for word, governor in pairwise(chain):
         known = ("passing_verbs", "denying_verbs", "stopping_verbs")
         infinitive = word.dep_ == "xcomp" and word.i - governor.i <= 2 and word.tag_ != "VBG"
         if infinitive and not any(is_among(governor, name) for name in known):
             return Truth.PASSED if governor.lower_ == "able" and is_negated(clause) else Truth.HEDGED
     return Truth.PASSED
+
+
+def _is_forecast(clause: Clause) -> bool:
+    """Whether a "will" is about a time to come. An ending that is announced counts all the same."""
+    ahead = pattern("future").search(f"{before(clause.word)} {after(clause.word)}")
+    return bool(ahead) and not is_among(clause.word, "removing_verbs") and "longer" not in before(clause.word, 4)
+
+
+def _is_compared(noun: Token) -> bool:
+    """Whether a "like" before it would compare, as in "works like a pantry", and not give an example."""
+    return noun.dep_ != "pobj" or not is_noun(noun.head.head)
+
+
+def describes_some(clause: Clause) -> bool:
+    """Whether the relation only picks out some of a kind, as in "providers who do not comply with the code"."""
+    word = governors(clause.word)[-1]
+    while word.dep_ == "conj" and child(word, "nsubj", "nsubjpass") is None:
+        word = word.head
+    if word.dep_ not in ("relcl", "acl", "amod") or _is_content_clause(word) or word.head.dep_ in ("attr", "appos"):
+        return False
+    generic = not word_of(word.head).is_name and (is_plural(word.head) or not _is_definite(word.head))
+    return word.i > word.head.i and generic and word.head.nbor().text != ","
 
 
 def helpers(chain: list[Token]) -> list[Token]:
@@ -216,7 +260,7 @@ def _denies(word: Token) -> bool:
 def is_negated(clause: Clause) -> bool:
     """Whether "not", "no", "at no point" or the like governs the relation."""
     chain = governors(clause.word)
-    nouns = [*clause.ends, *(word for word in chain if is_noun(word))]
+    nouns = [*clause.ends, *(word for word in (*chain, *clause.predicate) if is_noun(word))]
     if (subject := child(chain[-1], "nsubj", "nsubjpass")) is not None:
         nouns.append(subject)
     return (
@@ -231,12 +275,14 @@ def is_negated(clause: Clause) -> bool:
 def reversals(clause: Clause) -> int:
     """How many words turn the relation round by their meaning: "fails to", "exempt from", "instead of", "without"."""
     chain = governors(clause.word)
-    verbs = [word for word in chain[1:] if word not in clause.ends and not is_noun(word)]
+    verbs = [word for word in complemented(clause.word) if word not in clause.ends and not is_noun(word)]
     count = sum(is_among(word, "denying_verbs") for word in verbs)
     actions = (word for word in chain if word.tag_ in ("VBG", "VB"))
     count += any(pattern("negative_preposition").search(before(word, 3)) for word in actions)
-    if clause.type != "PREVENTS":
-        wording = [stem(word.text) for word in (*clause.predicate, *(w for w in verbs if w.pos_ == "ADJ"))]
+    if clause.type == "PREVENTS":
+        count += is_among(clause.word, "allowing_verbs")
+    elif clause.type not in ("SUBTYPE_OF", "VERSION_OF"):
+        wording = [stem(word.text) for word in (*clause.predicate, *verbs) if word.lower_ != "excluding"]
         count += any(stem(cue) in wording for cue in listed("negative_cues"))
     if clause.type != "REPLACES":
         count += any(map(pattern("contrast").search, (text for end in clause.ends for text in _openings(end, clause))))
@@ -248,7 +294,7 @@ def _openings(noun: Token, clause: Clause) -> list[str]:
     if noun != clause.word and noun.is_ancestor(clause.word) and noun.dep_ != "ROOT" and noun in clause.ends:
         return []
     found = [before(phrase_start(noun), 5)]
-    while noun.dep_ == "conj" and is_noun(noun.head) and not any(word.lower_ == "but" for word in noun.head.rights):
+    while noun.dep_ in ("conj", "appos") and is_noun(noun.head) and "but" not in (w.lower_ for w in noun.head.rights):
         noun = noun.head
         if noun in clause.ends:
             break

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, phrase_start
+from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, phrase_start, verbatim
 from relkg.engines.embedded.lexicon import listed, pattern
 from relkg.engines.embedded.mentions import Mention
-from relkg.engines.embedded.parsing import word_of, written
-from relkg.engines.embedded.syntax import child, children, is_among, is_idiom, is_noun
+from relkg.engines.embedded.parsing import word_of
+from relkg.engines.embedded.syntax import child, children, is_among, is_idiom, is_noun, members
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -25,16 +25,16 @@ def condition_of(clause: Clause) -> str | None:
         below = [word for noun in children(verb, "dobj", "attr") for word in children(noun, "relcl", "advcl")]
         for part in (*children(verb, "advcl", "prep"), *below):
             words = list(part.subtree)
-            found = None if clause.word in words else pattern("condition").match(written(words).strip(" ,"))
+            found = None if clause.word in words else pattern("condition").match(verbatim(words).strip(" ,"))
             if found and not (part.dep_ == "relcl" and found[0].startswith("where")):
                 return found[0]
     if last.dep_ in ("relcl", "acl") or is_noun(last):
         return None
     tokens = list(last.doc)
-    found = pattern("fronted_condition").match(written(tokens[: last.i]))
-    found = found or pattern("trailing_condition").match(written(tokens[last.i :]))
+    found = pattern("fronted_condition").match(verbatim(tokens[: last.i]))
+    found = found or pattern("trailing_condition").match(verbatim(tokens[last.i :]))
     if not found and any(aux.lower_ == "shall" for aux in last.lefts):
-        found = pattern("legal_condition").search(written(tokens[last.i :]))
+        found = pattern("legal_condition").search(verbatim(tokens[last.i :]))
     return found[1].strip() if found else None
 
 
@@ -52,7 +52,7 @@ def exception_of(clause: Clause) -> str | None:
         if end < len(tree) and token.i > first and tree[end] != clause.word:
             return None
         end = governors(clause.word)[-1].left_edge.i if end == clause.word.i and stop else end
-        found = pattern("exception").match(written(list(tree[token.i : max(end, token.i)])))
+        found = pattern("exception").match(verbatim(list(tree[token.i : max(end, token.i)])))
         if found and (token.i > first or token.i == 0):
             words = found[0].rpartition(",")[0] if token.i == 0 else found[0]
             return pattern("trailing_helpers").sub("", words) or None
@@ -77,12 +77,22 @@ def narrowing_of(clause: Clause, names: tuple[Mention, Mention], *, denied: bool
             outside = not any(word in words for word in (*clause.ends, *clause.predicate))
             if outside and _limits(preposition, denied=denied):
                 yield _until_break(words)
-    if denied and (rest := pattern("narrowing_tail").match(after(clause.word.doc[clause.last]))):
-        following = clause.word.doc[clause.last + 1]
-        if following.pos_ != "ADP" or _limits(following, denied=True):
-            yield rest[0]
     if denied:
+        yield _rest_of_clause(clause, names)
         yield from (word.text for verb in chain for word in verb.children if word.lower_ in listed("partial_adverbs"))
+
+
+def _rest_of_clause(clause: Clause, names: tuple[Mention, Mention]) -> str:
+    """What narrows the last name or its list, by word order. A denial without it would be a false dispute."""
+    tree = clause.word.doc
+    last = tree[clause.last]
+    named = [token.i for token in tree[last.i :] if any(word_of(token).end <= name.span[1] for name in names)]
+    listing = [member.i for member in members(last) if is_noun(member)]
+    for at in dict.fromkeys((max([last.i, *named]), max([last.i, *named, *listing]))):
+        found = pattern("narrowing_tail").match(verbatim(list(tree[at + 1 :])))
+        if found and (tree[at + 1].pos_ != "ADP" or _limits(tree[at + 1], denied=True)):
+            return found["scope"]
+    return ""
 
 
 def _rest_of_phrase(noun: Token, name: Mention, clause: Clause) -> str:
@@ -105,7 +115,7 @@ def _rest_of_phrase(noun: Token, name: Mention, clause: Clause) -> str:
 def _limits(preposition: Token, *, denied: bool) -> bool:
     """Whether a phrase limits a statement. "In fact", "in any case" and "according to the audit" do not."""
     noun = child(preposition, "pobj", "pcomp")
-    phrase = written(list(preposition.doc[preposition.i : preposition.i + 7]))
+    phrase = verbatim(list(preposition.doc[preposition.i : preposition.i + 7]))
     if noun is None or preposition.lower_ not in listed("limiting_prepositions" if denied else "scope_prepositions"):
         return False
     if pattern("no_limit").match(phrase) or pattern("ended_at").match(phrase):
@@ -117,12 +127,13 @@ def _limits(preposition: Token, *, denied: bool) -> bool:
 
 
 def _until_break(words: list[Token]) -> str:
-    return pattern("scope_end").split(written(words), maxsplit=1)[0].strip(" ,.:")
+    return pattern("scope_end").split(verbatim(words), maxsplit=1)[0].strip(" ,.:")
 
 
 def joined(parts: list[str]) -> str | None:
     """The parts as one scope, without those that another holds."""
-    parts = [part for part in dict.fromkeys(parts) if part]
+    parts = [trimmed for part in dict.fromkeys(parts) if (trimmed := part.strip(" ,.:;").removesuffix(" yet"))]
+    parts = list(dict.fromkeys(parts))
     kept = [part for part in parts if not any(part != other and part in other for other in parts)]
     return shortened("; ".join(map(_uncapitalised, kept))) if kept else None
 

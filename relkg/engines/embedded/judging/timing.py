@@ -21,13 +21,16 @@ TIMELESS_TYPES = ("SUBTYPE_OF", "VERSION_OF", "REPLACES")
 
 def ending_word(clause: Clause) -> Token | None:
     """The word that says that the relation is over: "stopped", "no longer", "previously", "removed"."""
+    if clause.type == "PREVENTS" and is_among(clause.word, "allowing_verbs"):
+        return None  # What is no longer allowed is prevented from now on.
     chain = governors(clause.word)
     for word in helpers(chain):
-        if word.lower_ in ("longer", "anymore") or (word.lower_ in listed("past_adverbs") and is_past(clause)):
+        former = word.lower_ in listed("past_adverbs") and clause.type not in ("REPLACES", "CAUSES") and is_past(clause)
+        if former or word.lower_ in ("longer", "anymore"):
             return word
     for lower, word in pairwise(chain):
         habit = word.lower_ == "used" and lower.tag_ == "VB" and _is_habit(word)
-        stops = is_among(word, "stopping_verbs") and word.pos_ == "VERB" and lower.dep_ in ("xcomp", "dobj")
+        stops = is_among(word, "stopping_verbs") and word.pos_ == "VERB" and _is_activity(lower)
         if habit or stops:
             return word
     if pattern("stopped").search(before(clause.word, 3)) or pattern("any_more").search(after(clause.word, 12)):
@@ -40,8 +43,12 @@ def ending_word(clause: Clause) -> Token | None:
     if left and is_among(clause.word, "moving_verbs"):
         return clause.word
     lost = clause.subject if clause.type == "PART_OF" else clause.object
-    removal = removal_of(lost) or (removal_of(clause.word) if is_noun(clause.word) else None)
+    removal = removal_of(lost, clause.word) or (removal_of(clause.word, clause.word) if is_noun(clause.word) else None)
     return removal if removal is not None and (clause.type == "PART_OF" or removal in chain) else None
+
+
+def _is_activity(word: Token) -> bool:
+    return word.dep_ == "xcomp" or (word.dep_ == "dobj" and word.lower_ in listed("relation_nouns"))
 
 
 def _is_habit(used: Token) -> bool:
@@ -49,7 +56,7 @@ def _is_habit(used: Token) -> bool:
     is_main = used.head.dep_ == "ROOT" and not any(word.tag_ in ("VBZ", "VBP", "MD") for word in used.doc)
     fragment = not word_of(used.doc[-1]).text or used.doc[0].lower_ in ("a", "an")
     misread = used.dep_ == "acl" and is_noun(used.head) and is_main and not fragment
-    return after(used, 1) == "to" and (misread or not is_passive(used))
+    return after(used, 1) == "to" and (misread or (not is_passive(used) and before(used, 1) != ","))
 
 
 def is_past(clause: Clause) -> bool:
@@ -66,10 +73,10 @@ def _is_put_in_the_past(clause: Clause) -> bool:
     return bool(pattern("past_opening").search(before(clause.word)) or pattern("past_tail").match(after(clause.word)))
 
 
-def removal_of(noun: Token) -> Token | None:
-    """The word with which the sentence says that this thing was, or will be, taken away."""
+def removal_of(noun: Token, near: Token) -> Token | None:
+    """The nearest word with which the sentence says that this thing was, or will be, taken away."""
     opening = before(phrase_start(noun), 4)
-    for word in noun.doc:
+    for word in sorted(noun.doc, key=lambda word: abs(word.i - near.i)):
         if word.lower_ in listed("removal_nouns"):
             named = word.i == noun.i + 1 or (word.i == noun.i + 2 and noun.nbor().tag_ == "POS")
             if named or (0 < noun.i - word.i < 8 and re.search(rf"{word.lower_} of(?: the)?$", opening)):
@@ -112,11 +119,11 @@ def is_being_retired(clause: Clause) -> bool:
     if clause.type in TIMELESS_TYPES:
         return False
     for end in clause.ends:
-        word = removal_of(end) if word_of(end).is_name or clause.type == "PART_OF" else None
+        word = removal_of(end, end) if word_of(end).is_name or clause.type == "PART_OF" else None
         if word is not None and word not in clause.predicate and not is_instruction(word):
             return True
     deprecated = (word for word in clause.word.doc if word.lower_.startswith("deprecat"))
-    return clause.type == "PART_OF" and any(_is_among_things(clause.subject, _removed_by(w)) for w in deprecated)
+    return any(_is_among_things(end, _removed_by(word)) for word in deprecated for end in clause.ends)
 
 
 def is_instruction(verb: Token) -> bool:
@@ -136,6 +143,8 @@ def until_of(clause: Clause, ending: Token | None) -> str | None:
         found = pattern("until").search(_own_words(clause.word))
     else:
         found = pattern("ended_at").search(_own_words(ending)) or pattern("ended_at").search(_opening(ending))
+        if not found and (release := child(ending, "nsubj")) is not None:  # "The v1.25 release removes"
+            found = pattern("release").fullmatch(written(list(release.subtree)))
     return found and found["time"]
 
 
@@ -165,9 +174,9 @@ def is_announced(clause: Clause, ending: Token, *, negated: bool) -> bool:
     return not is_instruction(ending) and not any(word.dep_ == "neg" for word in helpers(governors(ending)))
 
 
-def is_dated_denial(clause: Clause) -> bool:
-    """Whether a denial holds from some time on, as in "Since v2, Zeta does not use Alpha"."""
-    return since_of(clause) is not None and "yet" not in before(clause.word).split()
+def is_awaited(clause: Clause) -> bool:
+    """Whether a denial is a "not yet"."""
+    return any(word.lower_ in ("yet", "still") for word in clause.word.doc)
 
 
 def is_release(clause: Clause) -> bool:
