@@ -13,10 +13,10 @@ from relkg.reading.omissions import UNTICKED
 
 EMPTY, TICKED = "☐", "☒"
 
-_ANY = re.compile(r"[☐☑☒□❏❑◻⬜✅🗹🗷]|\[[ xX✓✔]\]")
+_ANY = re.compile(r"[☐☑☒□❏❑◻⬜🗹🗷]|^[✅❌✗✘]|\[[ xX✓✔]\]")
 _BRACKETS = re.compile(r"^((?:[-*+•] |\d+[.)] )?)\[([ xX✓✔])\](?= |$)")
-_OTHER_TICKED = re.compile("[☑✅🗹🗷]\ufe0f?")
-_SQUARE = re.compile("[□❏❑◻⬜]\ufe0f?")
+_OTHER_TICKED = re.compile("(?:[☑🗹🗷]|^✅)\ufe0f?")
+_SQUARE = re.compile("(?:[□❏❑◻⬜]|^[❌✗✘])\ufe0f?")
 _BOX_FIRST = re.compile(r"☐[^☐☒]*")
 _LABEL_FIRST = re.compile(r"[^☐☒:?.]{0,200}☐")
 _NEAR = 8
@@ -26,7 +26,7 @@ def without_unticked(blocks: list[Block]) -> Iterator[Block]:
     if not any(_ANY.search(block.text) for block in blocks):
         yield from blocks
         return
-    ticks = [TICKED in _plain(block.text, False) or "■" in block.text for block in blocks]
+    ticks = [TICKED in _plain(block.text, False) or block.text.startswith(("✓", "✔")) for block in blocks]
     dropped_depth: int | None = None
     for at, block in enumerate(blocks):
         if dropped_depth is not None and block.kind == "item" and block.depth > dropped_depth:
@@ -35,7 +35,7 @@ def without_unticked(blocks: list[Block]) -> Iterator[Block]:
         if block.kind == "left_out" or not _ANY.search(block.text):
             yield block
             continue
-        # A square is a bullet, unless there are ticked boxes around it.
+        # A square or a cross is a bullet, unless there are ticked boxes around it.
         has_boxes = any(ticks[max(0, at - _NEAR) : at + _NEAR])
         kept = _row(block, has_boxes) if block.kind == "row" else _line(block, _plain(block.text, has_boxes))
         if kept.text:

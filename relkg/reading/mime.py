@@ -39,7 +39,8 @@ def markup_of(data: bytes) -> str:
 
 
 def _message(data: bytes) -> EmailMessage:
-    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+    lines = data.removeprefix(b"\xef\xbb\xbf").lstrip().splitlines()
+    return message_from_bytes(b"\n".join(line.rstrip() for line in lines), policy=policy.default)
 
 
 def _draft(part: EmailMessage) -> Draft:

@@ -24,6 +24,7 @@ KEPT = "The kiln needs a vent."
         ("a.md", f"{KEPT} ~~Coal.~~", "Struck"),
         ("a.md", f"{KEPT}\n\n    The kiln also needs a coal bunker.", "Prose that is set as code"),
         ("a.txt", f"[x] {KEPT}\n[ ] Coal.", "Text beside"),
+        ("a.md", f"- ✅ {KEPT}\n- ❌ Coal.", "Text beside"),
         ("a.txt", f"☑ {KEPT}\n□ Coal.", "Text beside"),
         ("a.md", f"{KEPT} ![[Coal]]", "An embedded file"),
         ("a.rst", f"{KEPT}\n\n===  ===\nCoal and coke\n===  ===", "A block of malformed markup"),
