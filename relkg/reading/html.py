@@ -176,7 +176,7 @@ class _Walker:
         else:
             table, asides = _table_of(rows)
             self._blocks += table.blocks() + asides
-        notes = element.xpath(f"tr/{LEFT_OUT}|*/tr/{LEFT_OUT}|*[not(self::caption)]/{LEFT_OUT}")
+        notes = element.xpath(f"*[not(self::caption)]/{LEFT_OUT}")
         self._blocks += [left_out(note.get("title", "")) for note in notes]
 
 

@@ -63,12 +63,16 @@ def strip_noise(root: etree._Element, is_web_page: bool) -> None:
 
 
 def _drop(element: etree._Element, what: str) -> None:
+    if element.tag == "tr":  # Its cells may span later rows.
+        for cell in element:
+            _drop(cell, what)
+        return
     if element.tag in ("a", "sup") and (element.tail or " ")[0] in ",.;: ":
         _trim_space_before(element)
     tag, spans = element.tag, {name: element.get(name) for name in ("rowspan", "colspan") if element.get(name)}
     element.clear(keep_tail=True)
     # A cell keeps its column, and a struck-out item its number.
-    keeps_place = tag in ("td", "th", "tr") or (tag == "li" and what == omissions.STRUCK)
+    keeps_place = tag in ("td", "th") or (tag == "li" and what == omissions.STRUCK)
     element.tag = tag if keeps_place else "hr" if tag == "pre" else _DROPPED
     element.attrib.update(spans)
     if what:

@@ -147,8 +147,9 @@ def _header_of(rows: list[_Row]) -> int:
 def _blocks(rows: list[_Row]) -> Iterator[Block]:
     at = _header_of(rows)
     # A header may leave the corner above the row names empty.
-    if at and at < len(rows) and not rows[at].titles and rows[at - 1].cells[:1] == [""] and rows[at - 1].titles:
-        at -= 1
+    if 0 < at < len(rows) and not rows[at].titles:
+        above = rows[at - 1].cells
+        at -= len(above) > 1 and names_relation(above[-1])
     for row in rows[:at]:
         cells = [cell.replace("\n", " ") for cell in row.cells if cell]
         yield _row_block(cells, row, True) if len(cells) > 1 else Block(cells[0], page=row.page)

@@ -109,7 +109,8 @@ class _Sheet:
     def _pieces(self, value: Any, format_id: int, font: Any) -> list[tuple[str, bool]]:
         """The cell's runs of text, and whether each is struck out."""
         if isinstance(value, CellRichText):
-            return [(str(run), bool(getattr(run, "font", font).strike)) for run in value]
+            runs = [(str(run), getattr(run, "font", font)) for run in value]
+            return [(_raised(text) if own.vertAlign == "superscript" else text, bool(own.strike)) for text, own in runs]
         if format_id < BUILTIN_FORMATS_MAX_SIZE:
             return [(shown(value, BUILTIN_FORMATS.get(format_id, "General")), bool(font.strike))]
         return [(shown(value, self._book._number_formats[format_id - BUILTIN_FORMATS_MAX_SIZE]), bool(font.strike))]
@@ -131,6 +132,10 @@ class _Sheet:
 
     def _omit(self, what: str, row: int, column: int) -> None:
         self.omitted.append((what, f"{get_column_letter(column)}{row}"))
+
+
+def _raised(text: str) -> str:
+    return "^" + text.replace("−", "-") if re.fullmatch(r"[-−]?\d+", text) else text
 
 
 def _is_hidden(dimension: dict[str, str]) -> bool:

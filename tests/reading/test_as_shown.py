@@ -104,6 +104,20 @@ def test_word_numbers_and_inherited_formatting(read, make_docx):
     assert document.locator_at(document.text.index("a door")) == "2(a)"
 
 
+def test_word_form_boxes(read, make_docx):
+    def box(state, label):
+        begin = f'<w:fldChar w:fldCharType="begin"><w:ffData><w:checkBox>{state}</w:checkBox></w:ffData></w:fldChar>'
+        parts = (
+            begin,
+            "<w:instrText> FORMCHECKBOX </w:instrText>",
+            '<w:fldChar w:fldCharType="end"/>',
+            f"<w:t>{label}</w:t>",
+        )
+        return "<w:p>" + "".join(f"<w:r>{part}</w:r>" for part in parts) + "</w:p>"
+
+    assert read("a.docx", make_docx(box('<w:default w:val="0"/>', "Coal") + box("<w:checked/>", "Gas")))[1] == ["Gas"]
+
+
 def test_slides_are_read_column_by_column_without_struck_runs(read):
     deck = Presentation()
     shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
@@ -116,6 +130,15 @@ def test_slides_are_read_column_by_column_without_struck_runs(read):
     document, said = read("a.pptx", saved(deck))
     assert said == ["Kilns need:", "a vent", "Ovens need:", "a door"]
     assert document.left_out == ("Struck-out text was left out (slide 1).",)
+
+
+def test_the_rules_of_a_pdf_table_tell_its_merged_and_wrapped_cells(read, make_pdf):
+    rules = [f"{x} 600 m {x} 700 l S" for x in (70, 150, 300)]
+    rules += [f"{left} {y} m 300 {y} l S" for left, y in [(70, 700), (70, 680), (150, 660), (70, 640), (70, 600)]]
+    words = [(74, 686, "System"), (154, 686, "Requires"), (74, 656, "Mail"), (154, 666, "Postfix"), (154, 646, "Clam")]
+    words += [(74, 622, "Order and stock"), (74, 610, "service"), (154, 622, "Solr"), (154, 610, "Vault")]
+    document, _ = read("a.pdf", make_pdf(rules + words))
+    assert document.text == "System | Requires\nMail | Postfix\nMail | Clam\nOrder and stock service | Solr; Vault"
 
 
 def test_a_pdf_loses_only_the_words_that_are_struck_or_invisible(read, make_pdf):

@@ -24,8 +24,9 @@ WIDE = [f"Measurement of the day {day}" for day in range(88)]
         ("System,Requires,,Tool,Replaces\nKafka,ZooKeeper,,Git,Subversion\n", KAFKA | {"Git REPLACES Subversion"}),
         ("System,Requires\nKafka,ZooKeeper\n\nName,Phone\nReception,Extension\n", KAFKA),
         ('System,Requires\nKafka,"☒ ZooKeeper\n☐ Redis"\n', KAFKA),
+        (",Requires\nKafka,ZooKeeper\n", KAFKA),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_rows_are_read_under_their_header(store, table, relations):
     ingest(store, "stock.csv", table)

@@ -56,6 +56,8 @@ class _Part:
 
     def rewrite(self, paragraph: etree._Element, numbering: Numbering) -> None:
         self._write_equations_and_boxes(paragraph)
+        for instruction in paragraph.iter(self.tag("instrText")):  # mammoth would write the box a second time.
+            instruction.text = (instruction.text or "").replace("FORMCHECKBOX", "")
         style = style_of(paragraph)
         for run in list(paragraph.iter(self.tag("r"))):
             if next(run.iterancestors(self.tag("p")), None) is paragraph:

@@ -40,8 +40,14 @@ def read(data: bytes) -> Draft:
         pages = _stripped(drawn)
         unread = tuple(number for number in unread if number not in recognised or not pages[number - 1].lines)
     printed = date_line(line.text for page in drawn[:1] for line in page.lines)
-    sideways = _stripped([page for page in every if page.is_sideways and not _is_margin_stamp(page)])
-    pages = sorted(pages + sideways, key=lambda page: page.number)
+    # On a page that is turned, it is the running header that runs sideways.
+    upright = {line.text for page in drawn for line in page.lines}
+    sideways = [
+        replace(page, lines=[line for line in page.lines if len(page.lines) > 2 or line.text not in upright])
+        for page in every
+        if page.is_sideways and not _is_margin_stamp(page)
+    ]
+    pages = sorted(pages + _stripped(sideways), key=lambda page: page.number)
     notes = [left_out(what, page.number) for page in every for what in sorted(page.omitted)]
     notes += [left_out(f"The attachment {name}", place="attached to the file") for name in attachments]
     for page in pages:

@@ -11,8 +11,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
-Rect = tuple[float, float, float, float]
-"""Left, bottom, right, top."""
+from relkg.reading.pdf.lines import Rect
 
 _THIN = 3.0
 _MAX_SEGMENTS = 200

@@ -30,6 +30,9 @@ def make_blocks(pages: list[Page]) -> list[Block]:
     rows: list[Paragraph] = []
     paragraphs = _rejoined(paragraphs, style)
     for at, paragraph in enumerate(paragraphs):
+        if rows and paragraph.is_ruled and len(paragraph.cells) != len(rows[-1].cells):
+            blocks += _table_blocks(rows, joiner)
+            rows = []
         if len(paragraph.cells) > 1 or (rows and _is_in_table(paragraph, rows, paragraphs[at + 1 : at + 2])):
             rows.append(paragraph)
             continue
@@ -50,7 +53,7 @@ def make_blocks(pages: list[Page]) -> list[Block]:
 def _is_in_table(paragraph: Paragraph, rows: list[Paragraph], following: list[Paragraph]) -> bool:
     """Whether a paragraph is a row with one cell filled: it stands in a later column, or fits into the first."""
     second, line = rows[0].cells[1].left, paragraph.first
-    if paragraph.is_heading or paragraph.is_note:
+    if paragraph.is_heading or paragraph.is_note or rows[-1].is_ruled:
         return False
     if line.left >= second - 2 * line.size:
         return any(abs(line.left - cell.left) < 2 * line.size for row in (rows[0], rows[-1]) for cell in row.cells)
@@ -65,7 +68,7 @@ def _table_blocks(rows: list[Paragraph], joiner: LineJoiner) -> list[Block]:
     columns = [cell.left for cell in max(rows[:_MAX_INTERRUPTION], key=lambda row: len(row.cells)).cells]
     titles: list[str] = []
     for above, row in pairwise([rows[0], *rows]):
-        if above.last.bottom - row.first.bottom > 3 * row.first.size:
+        if above.last.bottom - row.first.bottom > 3 * row.first.size and not row.is_ruled:
             table.rows.append([])
             table.pages.append(row.page)
         if row.first.is_bold:
@@ -92,7 +95,9 @@ def _cell_text(cell: Cell, joiner: LineJoiner, room: float) -> str:
     """A line that ends although the next word had `room`, in font sizes, ends a value."""
     values = [Cell(cell.left, cell.lines[:1])]
     for (above, _), line in pairwise(cell.lines):
-        if 0.55 * (len(above) + len(line[0].split(" ")[0])) + 2 < room and not above.endswith(("-", "\xad")):
+        had_room = 0.55 * (len(above) + len(line[0].split(" ")[0])) + 2 < room and not above.endswith(("-", "\xad"))
+        is_item = BULLET.match(line[0]) and (line[0][0] not in "-–—" or line[0][0] == cell.lines[0][0][:1])
+        if had_room or is_item:
             values.append(Cell(cell.left, []))
         values[-1].lines.append(line)
     return "\n".join(_joined(value, joiner)[0] for value in values)

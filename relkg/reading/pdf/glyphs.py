@@ -22,7 +22,7 @@ from relkg.reading.blocks import clean
 from relkg.reading.pdf import drawings
 from relkg.reading.pdf.forms import add_answers
 from relkg.reading.pdf.ligatures import Ligatures
-from relkg.reading.pdf.lines import Line, Page, Span
+from relkg.reading.pdf.lines import Line, Page, Rect, Span
 
 # pdfium is not thread-safe, so every object of it is opened and closed under this lock.
 PDFIUM_LOCK = threading.Lock()
@@ -63,7 +63,9 @@ def read_page(document: pypdfium2.PdfDocument, index: int, ligatures: Ligatures)
         pages = []
         for lines in glyphs.lines_by_direction():
             _, bottom, _, top = glyphs.upright(*page.get_bbox())
-            pages.append(Page(index + 1, bottom, top, lines, 0 if pages else share, glyphs.omitted, bool(pages)))
+            pages.append(
+                Page(index + 1, bottom, top, lines, 0 if pages else share, glyphs.omitted, glyphs.rules, bool(pages))
+            )
         add_answers(page, pages[0].lines)
         return pages
     finally:
@@ -106,6 +108,8 @@ class _Glyphs:
         self.omitted: set[str] = set()
         self._ligatures: dict[int, str] = {}
         self._gone: set[int] = set()
+        self.rules: list[Rect] = []
+        self._borders: list[Rect] = []
         self._raw: Any = text_page.raw
         self._rect = pdfium.FS_RECTF()
         self._matrix = pdfium.FS_MATRIX()
@@ -118,7 +122,7 @@ class _Glyphs:
         turns = Counter(self._turn(at) for at in starts[:: len(starts) // 15 + 1])
         self._quarter_turns = (turns.most_common(1)[0][0] or 0) if turns else 0
 
-    def upright(self, left: float, bottom: float, right: float, top: float) -> tuple[float, ...]:
+    def upright(self, left: float, bottom: float, right: float, top: float) -> Rect:
         for _ in range(self._quarter_turns):
             left, bottom, right, top = bottom, -right, top, -left
         return left, bottom, right, top
@@ -158,32 +162,41 @@ class _Glyphs:
 
     def _lines(self, words: list[_Word]) -> list[Line]:
         rows = list(_rows(words))
-        turned = (self.upright(*line) for line in self._thin_lines)
-        level = sorted(
-            ((bottom + top) / 2, left, right) for left, bottom, right, top in turned if right - left > top - bottom
-        )
-        for row in rows if level else ():
-            self._remove_struck(row, level)
+        self.rules = [self.upright(*line) for line in self._thin_lines]
+        self._borders = sorted(rule for rule in self.rules if rule[2] - rule[0] < rule[3] - rule[1])
+        level = sorted(((rule[1] + rule[3]) / 2, rule) for rule in self.rules if rule[2] - rule[0] > rule[3] - rule[1])
+        on_words = {rule for row in rows for rule in self._remove_struck(row, level)} if level else set()
+        self.rules = [rule for rule in self.rules if rule not in on_words]
         return [line for row in rows if (line := self._line(row))]
 
     @cached_property
-    def _thin_lines(self) -> list[drawings.Rect]:
+    def _thin_lines(self) -> list[Rect]:
         return list(drawings.thin_lines(self._page))
 
-    def _remove_struck(self, row: list[_Word], level: list[tuple[float, float, float]]) -> None:
-        """A strike runs through the middle of the letters, and unlike a chart's grid it ends where they do."""
-        main = max(row, key=lambda word: word.end - word.start)
-        height = main.top - main.bottom
-        low, high = (bisect_left(level, (main.bottom + share * height,)) for share in (0.3, 0.7))
-        for _, left, right in level[low:high]:
-            crossed = [word for word in row if word.left < right and word.right > left]
-            if not crossed or crossed[0].left - left > 3 * height or right - crossed[-1].right > 3 * height:
+    def _remove_struck(self, row: list[_Word], level: list[tuple[float, Rect]]) -> Iterator[Rect]:
+        """Gives the strikes and underlines. Unlike the rules of a chart or table, they end where the words do."""
+        low, high = (bisect_left(level, (y,)) for y in (min(w.bottom for w in row), max(w.top for w in row)))
+        for y, rule in level[low:high]:
+            crossed = [
+                word for word in row if word.left < rule[2] and word.right > rule[0] and word.bottom < y < word.top
+            ]
+            if not crossed:
                 continue
-            for at in (at for word in crossed for at in range(word.start, word.end)):
+            main = max(crossed, key=lambda word: word.top - word.bottom)
+            height = main.top - main.bottom
+            overshoot = max(crossed[0].left - rule[0], rule[2] - crossed[-1].right)
+            is_strike = 0.3 < (y - main.bottom) / height < 0.7 and overshoot < 3 * height
+            if is_strike or overshoot < 1:
+                yield rule
+            for at in (at for word in crossed for at in range(word.start, word.end)) if is_strike else ():
                 box = self._box(at)
-                if left < (box[0] + box[2]) / 2 < right:
+                if rule[0] < (box[0] + box[2]) / 2 < rule[2]:
                     self._gone.add(at)
                     self.omitted.add(omissions.STRUCK)
+
+    def _has_border(self, before: _Word, after: _Word) -> bool:
+        low, high = (bisect_left(self._borders, (x,)) for x in (before.right - 1, after.left))
+        return any(bottom < (after.bottom + after.top) / 2 < top for _, bottom, _, top in self._borders[low:high])
 
     def _is_unseen(self, at: int) -> bool:
         drawn = pdfium.FPDFText_GetTextObject(self._raw, at)
@@ -225,7 +238,8 @@ class _Glyphs:
             if is_set_off and text in _SYMBOL_BULLETS:
                 text = "◦"
             is_apart = not spans or (word.left - previous.right > _CELL_GAP * size and not is_justified)
-            if is_apart and not (spans and is_marker(spans[-1].text)):
+            is_new_cell = bool(self._borders) and self._has_border(previous, word)
+            if is_new_cell or (is_apart and not (spans and is_marker(spans[-1].text))):
                 spans.append(Span(text, word.left, word.right))
             else:
                 # pdfium also breaks the line around raised characters.

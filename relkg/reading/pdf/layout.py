@@ -10,6 +10,7 @@ from itertools import islice, pairwise, takewhile
 from statistics import median
 
 from relkg.domain.markers import marker_of
+from relkg.reading.pdf.grids import grids_of
 from relkg.reading.pdf.lines import Line, Page
 from relkg.reading.plain import DIVISION
 
@@ -108,14 +109,16 @@ def _patterns(page: Page, line: Line) -> list[str]:
 def _belongs_to_body(peeled: list[Line], page: Page, repeats: _Repeats) -> bool:
     """Whether the innermost of these lines heads a table, or is set as close to the body as its own lines are."""
     inner = peeled[-1]
-    rest = (line for line in page.lines if not any(line is other for other in peeled))
+    rest = [line for line in page.lines if not any(line is other for other in peeled)]
+    grids = [grid for grid in grids_of(page.rules) if grid.holds(inner)] if len(inner.spans) > 1 else []
+    if any(grid.rows([line for line in rest if grid.holds(line)]) for grid in grids):
+        return True
     if repeats.heads_table(inner) and any(_share_columns(inner, line) for line in rest):
         return True
     touching = [
         line
-        for line in page.lines
+        for line in rest
         if 0.5 * inner.size < abs(line.bottom - inner.bottom) < 1.45 * inner.size
-        and not any(line is other for other in peeled)
         and line.size == inner.size
         and abs(line.left - inner.left) < 3 * inner.size
     ]

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+Rect = tuple[float, float, float, float]
+"""Left, bottom, right, top."""
+
 
 @dataclass(slots=True)
 class Span:
@@ -45,5 +48,7 @@ class Page:
     """How much of the page pictures cover. Measured only where there is little text."""
     omitted: set[str] = field(default_factory=set)
     """What was left out of the page."""
+    rules: list[Rect] = field(default_factory=list)
+    """The thin lines that are drawn on the page, other than those that strike out or underline words."""
     is_sideways: bool = False
     """Whether these are the lines that run across the page's other text, as a wide table does."""

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from relkg.domain.markers import BULLET, follows, marker_of, places
 from relkg.reading.blocks import is_closed, is_dangling
+from relkg.reading.pdf.grids import grids_of
 from relkg.reading.pdf.lines import Line, Page
 from relkg.reading.plain import DIVISION
 
@@ -32,6 +33,8 @@ class Paragraph:
     cells: list[Cell] = field(default_factory=list)
     is_note: bool = False
     is_heading: bool = False
+    is_ruled: bool = False
+    """Whether this is a row of a ruled table, which has a cell in each column."""
     fills_line: bool = False
     """Whether the last line reaches the margin, as it does if the text goes on elsewhere."""
 
@@ -59,10 +62,14 @@ def same_size(one: float, other: float) -> bool:
 
 def paragraphs_of(page: Page, style: Style) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
+    tables = _ruled_tables(page)
     for at, line in enumerate(page.lines):
+        if id(line) in tables:
+            paragraphs += tables[id(line)]
+            continue
         near = page.lines[max(0, at - 8) : at + 9]
         spans = line.spans if _is_row(line, near) else []
-        current = paragraphs[-1] if paragraphs else None
+        current = paragraphs[-1] if paragraphs and not paragraphs[-1].is_ruled else None
         if current and _extends_row(current, line, page.number, style):
             continue
         if current and not spans and len(current.cells) == 1 and _continues(current, line, style):
@@ -76,6 +83,24 @@ def paragraphs_of(page: Page, style: Style) -> list[Paragraph]:
             paragraphs.append(current)
         current.fills_line = _fills_line(line, near, page.lines[at + 1 : at + 2])
     return paragraphs
+
+
+def _ruled_tables(page: Page) -> dict[int, list[Paragraph]]:
+    """By the identity of each line in a ruled table: the table's rows for its first line, and none for the others."""
+    tables: dict[int, list[Paragraph]] = {}
+    for grid in grids_of(page.rules):
+        lines = [line for line in page.lines if grid.holds(line)]
+        rows = []
+        for row in grid.rows(lines):
+            cells = [
+                Cell(left, [(span.text, page.number) for span, _ in held] or [("", page.number)])
+                for left, held in zip(grid.edges, row, strict=False)
+            ]
+            last = [held for held in row if held][-1]
+            rows.append(Paragraph(last[0][1], last[-1][1], page.number, cells, is_ruled=True))
+        if rows:
+            tables |= {id(line): [] for line in lines} | {id(lines[0]): rows}
+    return tables
 
 
 def _fills_line(line: Line, near: list[Line], following: list[Line]) -> bool:
