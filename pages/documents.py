@@ -14,7 +14,7 @@ with shell.page() as store:
     if wanted and (found := library.named(store, [wanted])):
         detail.show(store, found[0])
         st.stop()
-    count = library.totals(store)["documents"]
+    count = library.totals(store).documents
     if wanted:
         notice(f"There is no document '{wanted}'; choose one below.", "warning")
     if not count:

@@ -7,6 +7,10 @@ class RelkgError(Exception):
     """A failure whose message is one sentence naming the cause and the remedy."""
 
 
+class NotFoundError(RelkgError):
+    """The workspace has nothing of that name or id."""
+
+
 class StaleDecisionError(RelkgError):
     """Someone else decided the item after it was shown."""
 
@@ -41,12 +45,3 @@ def is_disk_full(error: BaseException | None) -> bool:
             return True
         error = error.__cause__ or error.__context__
     return False
-
-
-def sentence_for(error: Exception, subject: str) -> str:
-    """What to tell the user when this error has stopped `subject`, such as "The worker"."""
-    if isinstance(error, RelkgError):
-        return str(error)
-    if is_disk_full(error):
-        return f"{subject} stopped because a disk is full; free some space, in the temporary folder too, and try again."
-    return f"{subject} stopped on a fault ({type(error).__name__}); set RELKG_DEBUG=1 to see where, and report it."

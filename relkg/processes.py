@@ -13,21 +13,25 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TypeVar
 
+from relkg import fault_log
 from relkg.errors import RelkgError
+from relkg.fault_log import CrashError
 from relkg.settings import python_command
 
 T = TypeVar("T")
 
 _IDLE_SECONDS = 120
+_TASKS_KEPT = 2
+_tasks: dict[str, Callable[[Any], Any]] = {}
+"""In a child: the functions of the maps that it has worked on last."""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-class CrashError(Exception):
-    """The process died, or the function raised an error that is not meant for users."""
 
 
 class Child:
@@ -57,7 +61,7 @@ class Child:
         finally:
             watchdog.cancel()
         if error:
-            raise error if isinstance(error, RelkgError) else CrashError(error)
+            raise error if isinstance(error, RelkgError) else CrashError(*error)
         return result
 
     @property
@@ -94,10 +98,53 @@ class Pool:
                     with self._lock:
                         self._idle[child] = _after(_IDLE_SECONDS, lambda: self._retire(child))
 
+    def map(
+        self, prepare: Callable[[], Callable[[Any], T]], items: Iterable[Any], *, limit: float
+    ) -> Iterator[T | CrashError]:
+        """A result for each item, in order, or the crash that it met. Items are taken only a little ahead.
+
+        Each child calls `prepare` once, to get the function that it applies.
+        """
+        task = uuid.uuid4().hex
+
+        def apply(item: Any) -> T | CrashError:
+            with self.child() as child:
+                try:
+                    done = child.call(_apply, task, None, item, limit=limit)
+                    return (done or child.call(_apply, task, prepare, item, limit=limit))[0]
+                except TimeoutError:
+                    return CrashError("it took too long")
+                except CrashError as error:
+                    return CrashError(f"{error}; if it recurs, {fault_log.record(error)}") if error.trace else error
+
+        threads, coming = ThreadPoolExecutor(self.size), deque[Future[T | CrashError]]()
+        try:
+            for item in items:
+                coming.append(threads.submit(apply, item))
+                if len(coming) > self.size + 1:
+                    yield coming.popleft().result()
+            while coming:
+                yield coming.popleft().result()
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def close(self) -> None:
+        for child in list(self._idle):
+            self._retire(child)
+
     def _retire(self, child: Child) -> None:
         with self._lock:
             if self._idle.pop(child, None):
                 child.end()
+
+
+def _apply(task: str, prepare: Callable[[], Callable[[Any], Any]] | None, item: Any) -> list[Any]:
+    """In a child. An empty list asks for `prepare`, which can be large, and so is sent only once."""
+    if prepare:
+        for old in list(_tasks)[: 1 - _TASKS_KEPT or None]:
+            del _tasks[old]
+        _tasks[task] = prepare()
+    return [_tasks[task](item)] if task in _tasks else []
 
 
 def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
@@ -119,11 +166,11 @@ def _serve() -> None:
         function, arguments, limit = requests.get()
         # A call that hangs in C code holds up the listener too, and the parent may be gone by then.
         faulthandler.dump_traceback_later(2 * limit, exit=True, file=1)
-        reply: tuple[Any, RelkgError | str | None]
+        reply: tuple[Any, RelkgError | tuple[str, str] | None]
         try:
             reply = function(*arguments), None
         except Exception as error:
-            reply = None, error if isinstance(error, RelkgError) else type(error).__name__
+            reply = None, error if isinstance(error, RelkgError) else (type(error).__name__, fault_log.trace_of(error))
         faulthandler.cancel_dump_traceback_later()
         try:
             pickle.dump(reply, replies)

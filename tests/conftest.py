@@ -23,6 +23,7 @@ def scratch_environment(tmp_path_factory):
                 del os.environ[name]
         os.environ["XDG_DATA_HOME"] = str(home / "data")
         os.environ["XDG_CONFIG_HOME"] = str(home / "config")
+        os.environ["XDG_STATE_HOME"] = str(home / "state")
         os.environ["RELKG_DB"] = str(home / "relkg.db")
         yield
 

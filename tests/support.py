@@ -13,11 +13,12 @@ from sqlalchemy import select
 
 from relkg import cli
 from relkg.domain.config import EngineOptions
+from relkg.domain.filters import Filter
 from relkg.domain.names import document_id
+from relkg.domain.verdicts import Choice
 from relkg.errors import RelkgError
 from relkg.exchange.lines import AssertionRecord
 from relkg.store import documents, tables
-from relkg.store.views import Filter
 from relkg.workspace.documents import extraction, imports, library
 from relkg.workspace.graph import consolidate, relations
 from relkg.workspace.review import decisions, verdicts
@@ -31,7 +32,7 @@ def record(document, subject="Zeta", relation_type="REQUIRES", object="Alpha", *
     """An assertion record. Its quote is unlike any other document's, unless one is given."""
     triple = {"subject": subject, "relation_type": relation_type, "object": object}
     filler = hashlib.sha256(repr((document, triple, more)).encode()).hexdigest()
-    evidence = f"{subject} {relation_type.lower().replace('_', ' ')} {object}, says {filler}."
+    evidence = f"{subject}, says {filler}, {relation_type.lower().replace('_', ' ')} {object}."
     return {"document": document, **triple, "type_confidence": 0.9, "evidence": evidence, **more}
 
 
@@ -51,7 +52,7 @@ def enqueue(store, name, content):
 def job_of(store, name):
     """The arguments that the steps of the document's job take."""
     with store.read() as tx:
-        return store, document_id(name), documents.get(tx.db, document_id(name))["job"]
+        return store, document_id(name), documents.get(tx.db, document_id(name)).job
 
 
 def work(store):
@@ -93,7 +94,7 @@ def only(store):
 
 
 def decide(store, name, action, relation_type=None, by=ANA, **more):
-    return verdicts.decide(store, [verdicts.Choice(graph(store)[name].id, action, relation_type, **more)], by)
+    return verdicts.decide(store, [Choice(graph(store)[name].id, action, relation_type, **more)], by)
 
 
 def act(store, *acts, by=ANA):
@@ -103,8 +104,8 @@ def act(store, *acts, by=ANA):
 
 def _derived(db):
     chosen = (tables.relations, tables.concepts, tables.edges)
-    endings = {(row.id, row.origin): tuple(row) for row in db.execute(select(tables.retractions))}
-    return {"retractions": endings} | {
+    endings = {row[:3]: dict(row._mapping) for row in db.execute(select(tables.endings))}
+    return {"endings": endings} | {
         t.name: {row["id"]: dict(row) for row in db.execute(select(t)).mappings()} for t in chosen
     }
 

@@ -1,6 +1,4 @@
-import json
 import re
-from importlib.resources import files
 
 import jsonschema
 import pytest
@@ -11,7 +9,7 @@ from relkg import api
 from relkg.settings import BUNDLE
 from tests.support import decide, load, record
 
-DESCRIPTION = json.loads((files("relkg") / "openapi.json").read_text())
+DESCRIPTION = api.description()
 
 
 @pytest.fixture
@@ -23,11 +21,7 @@ def get(store):
         """Every reply must be what the description promises."""
         reply = client.get(api.PREFIX + route.format(**path or {}), params=query)
         assert reply.status_code == status, reply.text
-        promised = (
-            DESCRIPTION["paths"][route]["get"]["responses"]["200"]
-            if status == 200
-            else DESCRIPTION["components"]["responses"]["Error"]
-        )
+        promised = DESCRIPTION["paths"][route]["get"]["responses"]["200" if status == 200 else "default"]
         jsonschema.validate(
             reply.json(), promised["content"]["application/json"]["schema"] | {"components": DESCRIPTION["components"]}
         )
@@ -37,12 +31,11 @@ def get(store):
     return checked
 
 
-def test_the_description_has_every_route_and_parameter():
-    for path, (_, allowed) in api._ROUTES.items():
-        listed = DESCRIPTION["paths"][path.replace(":path", "")]["get"].get("parameters", [])
-        names = {each.get("name") or each["$ref"].rpartition("/")[2] for each in listed if each.get("in") != "path"}
-        assert names == set(allowed)
-    assert len(DESCRIPTION["paths"]) == len(api._ROUTES)
+def test_the_description_has_every_field(get):
+    described = get.client.get(f"{api.PREFIX}/openapi.json").json()["components"]["schemas"]
+    relation = get("/answer", subject="Zeta", detail="expert")["relations"][0]
+    assert described["Relation"]["properties"].keys() == relation.keys()
+    assert described["Quote"]["properties"].keys() == relation["evidence"][0].keys()
 
 
 def test_the_answer_contract(store, get):

@@ -6,9 +6,10 @@ import io
 import os
 import sys
 
+from relkg import fault_log
 from relkg.cli import asking, documents, export, extracting, graph, review, running, settings, storage, training  # noqa: F401 (they add their commands)
 from relkg.cli.base import relkg, say
-from relkg.errors import RelkgError, is_disk_full, sentence_for
+from relkg.errors import RelkgError, is_disk_full
 
 
 def main() -> None:
@@ -22,7 +23,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("RELKG_DEBUG") and not isinstance(error, RelkgError):
             raise
-        say(sentence_for(error, "relkg"))
+        say(fault_log.sentence_for(error, "relkg"))
         if is_disk_full(error):  # A library's half-written files would each print a traceback as they are collected.
             sys.unraisablehook = lambda _: None
         sys.exit(1)

@@ -8,7 +8,7 @@ import click
 
 from relkg.cli.base import author_options, emit, json_option, relkg, say, show, workspace
 from relkg.cli.review import print_relations
-from relkg.domain.palette import ANSWER_LOOKS, STEP_WORDS
+from relkg.exchange.palette import ANSWER_LOOKS, STEP_WORDS
 
 
 @relkg.command()

@@ -14,6 +14,7 @@ import click
 from relkg.errors import RelkgError
 from relkg.exchange.jsonl import line
 from relkg.settings import default_database, default_reviewer
+from relkg.workspace.engines import ENGINES
 
 if TYPE_CHECKING:
     from relkg.workspace.facade import Workspace
@@ -39,7 +40,12 @@ def _setting(flag: str, variable: str, **more: Any) -> click.Option:
 def _settings() -> list[click.Parameter]:
     return [
         _setting("--db", "RELKG_DB", metavar="FILE|URL", help="SQLite file or PostgreSQL URL (RELKG_DB)."),
-        _setting("--engine", "RELKG_ENGINE", type=click.Choice(["embedded", "llm"]), help="(RELKG_ENGINE)"),
+        _setting(
+            "--engine",
+            "RELKG_ENGINE",
+            type=click.Choice(list(ENGINES)),
+            help="The engine that reads documents (RELKG_ENGINE).",
+        ),
     ]
 
 
@@ -89,9 +95,9 @@ def _location() -> str:
 
 
 def store() -> Store:
-    from relkg.workspace.session import Store
+    from relkg.workspace.opening import open_store
 
-    opened = Store(_location())
+    opened = open_store(_location())
     click.get_current_context().call_on_close(opened.database.close)
     return opened
 

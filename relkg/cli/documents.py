@@ -5,18 +5,18 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from relkg.cli.base import emit, fail_with, json_option, relkg, say, show, store, workspace
+from relkg.workspace.engines import kind_of
 
 if TYPE_CHECKING:
     from relkg.domain.config import EngineOptions
+    from relkg.domain.stored import Document
     from relkg.workspace.documents.ingest import IngestReport, Progress
-    from relkg.workspace.documents.library import Document
     from relkg.workspace.session import Store
 
 
@@ -73,12 +73,12 @@ def _announce(
 ) -> None:
     from relkg.workspace.documents import costs
 
-    if options.engine == "llm":
+    if kind_of(options).costs_money:
         (show if only else say)(
             costs.estimate(opened, files, options, reread=reread).in_words(opened.config(), options)
         )
     elif only:
-        show("The embedded engine makes no calls, and costs nothing.")
+        show(f"The {options.engine} engine makes no calls, and costs nothing.")
 
 
 def _contents(found: dict[str, Path]) -> Iterator[tuple[str, bytes]]:
@@ -161,7 +161,7 @@ def documents(as_json: bool) -> None:
     for document in found:
         used = costs.used_by([document])
         if as_json:
-            emit(asdict(document) | {"cost": costs.price(used, config)})
+            emit(document.to_dict() | {"cost": costs.price(used, config)})
         else:
             counts = f"{document.passages:5} passages {document.assertions:6} assertions"
             show(f"{document.status:8} {counts}  {document.name}")

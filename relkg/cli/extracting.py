@@ -10,8 +10,10 @@ import click
 
 from relkg.cli.base import emit, fail_with, json_option, relkg, say, show
 from relkg.cli.documents import engine_options
+from relkg.domain.batching import batches
 from relkg.errors import RelkgError, ServerError
 from relkg.exchange.lines import LabelledRecord, TextRecord, read_records
+from relkg.workspace.engines import kind_of
 
 R = TypeVar("R", bound=TextRecord)
 
@@ -20,10 +22,9 @@ def _extracted(
     file: str, model: type[R], overrides: dict[str, Any], errors: list[str]
 ) -> Iterator[tuple[R, dict[str, Any]]]:
     """Each line's record and result, in the file's order."""
-    from relkg.store.sql import batches
     from relkg.workspace import configuring
     from relkg.workspace.documents import costs, pipeline
-    from relkg.workspace.session import stored_config
+    from relkg.workspace.opening import stored_config
 
     config = stored_config()
     options = configuring.options_for(config, **overrides)
@@ -43,7 +44,7 @@ def _extracted(
             return {"id": record.id, "relations": [], "error": str(error)}
         return {"id": record.id, "relations": [{"document": str(record.id), **each.to_dict()} for each in found]}
 
-    with ThreadPoolExecutor(options.concurrency if options.engine == "llm" else 1) as pool:
+    with ThreadPoolExecutor(options.concurrency if kind_of(options).uses_a_server else 1) as pool:
         for lines in batches(read_records(file, model), 256):
             errors += [line for line in lines if isinstance(line, str)]
             records = [line for line in lines if not isinstance(line, str)]

@@ -6,11 +6,11 @@ import click
 
 from relkg.cli.base import emit, json_option, relkg, show, workspace
 from relkg.cli.review import print_relations
-from relkg.domain.maturity import MATURITIES
+from relkg.domain.states import Maturity
 
 
 @relkg.command()
-@click.option("--maturity", type=click.Choice(MATURITIES, case_sensitive=False))
+@click.option("--maturity", type=click.Choice(list(map(str, Maturity)), case_sensitive=False))
 @json_option
 def relations(maturity: str | None, as_json: bool) -> None:
     """List the relations."""
@@ -23,7 +23,7 @@ def relations(maturity: str | None, as_json: bool) -> None:
 @json_option
 def consolidate(dry_run: bool, no_edges: bool, as_json: bool) -> None:
     """Rebuild relations and edges from the assertions and decisions."""
-    counts = dict.fromkeys(MATURITIES, 0) | workspace().consolidate(dry_run=dry_run, edges=not no_edges)
+    counts = dict.fromkeys(map(str, Maturity), 0) | workspace().consolidate(dry_run=dry_run, edges=not no_edges)
     if as_json:
         emit(counts)
     else:

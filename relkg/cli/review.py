@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 import click
 
 from relkg.cli.base import author, author_options, emit, json_option, relkg, say, show, store, workspace
 from relkg.domain.relation import Evidence, Relation
+from relkg.domain.states import Queue
 from relkg.domain.text import gist
 
-_QUEUES = ("conflicting", "ambiguous", "quarantine", "conditional", "candidates", "proposals", "merges")
+_QUEUES = (*map(str, Queue), "proposals", "merges")
 _ACTIONS = ("accept", "reject", "deny", "end", "reverse", "retype", "dismiss")
 
 
@@ -23,13 +25,14 @@ def print_relations(found: Iterable[Relation], as_json: bool, *, quotes: int = 0
         if as_json:
             emit(relation.to_dict())
             continue
-        triple = " ".join(f"{relation.subject} {relation.relation_type} {relation.object}".split())
+        triple = " ".join(
+            f"{relation.subject} {relation.relation_type} {relation.object}{relation.qualification}".split()
+        )
         show(f"{relation.id}  {relation.maturity:17} {triple}")
         if quotes:
             show(f"    {'; '.join(relation.reasons)}")
-            denials = [item for item in relation.evidence if item.is_negated]
-            affirmations = [item for item in relation.evidence if not item.is_negated]
-            for sign, items in (("+", affirmations), ("-", denials + relation.opposing)):
+            sides = {"+": relation.supporting, "-": relation.against, "except": relation.excepting}
+            for sign, items in (sides | {"was": relation.superseded}).items():
                 for item in items[:quotes]:
                     show(f"    {sign} {_cited(item)}")
 
@@ -52,6 +55,8 @@ def queue(name: str, limit: int | None, as_json: bool) -> None:
             show(f"{item.id}  {item.concept.name} → {item.into.name}\n    {item.reason}")
             for sentence in item.would_validate:
                 show(f"    would validate: {sentence}")
+            for sentence in item.clashes:
+                show(f"    verdicts would clash: {sentence}")
         else:
             show(f"{item.id}  {item.kind:18} {item.before} → {item.after or 'removed'}")
             show(f"    {item.reason}\n    {item.effect}")
@@ -65,35 +70,57 @@ def queue(name: str, limit: int | None, as_json: bool) -> None:
 @click.argument("id")
 @click.argument("action", type=click.Choice(_ACTIONS, case_sensitive=False))
 @click.argument("relation_type", required=False, metavar="[TYPE]")
-@click.option("--scope", help="Accept it only within this scope.")
+@click.option("--scope", help="Accept it within this scope, in place of the one that its quotes share.")
+@click.option("--except", "exceptions", multiple=True, help="An exception, in place of those quoted. Repeatable.")
+@click.option("--overrule", is_flag=True, help="Replace another person's verdict.")
 @author_options
-def decide(id: str, action: str, relation_type: str | None, scope: str | None, by: str, note: str) -> None:
+def decide(
+    id: str,
+    action: str,
+    relation_type: str | None,
+    scope: str | None,
+    exceptions: tuple[str, ...],
+    overrule: bool,
+    by: str,
+    note: str,
+) -> None:
     """Decide an item of a queue. Several ids, joined by commas, are decided and undone as one."""
+    from relkg.domain.verdicts import Choice, consequences
     from relkg.workspace.graph import relations
-    from relkg.workspace.review import queues, verdicts
+    from relkg.workspace.review import queues
 
     if (action == "retype") != (relation_type is not None) and action != "reverse":
         raise click.UsageError("Give a TYPE after retype, and only there.")
-    if scope and action not in ("accept", "retype", "reverse"):
-        raise click.UsageError("A --scope goes only with accept, retype or reverse.")
-    opened = store()
-    before = relations.get(opened, id)
-    choices = [verdicts.Choice(each.strip(), action, relation_type, scope=scope) for each in id.split(",")]
-    batch = queues.decide(opened, choices, author(by, note))
-    earlier = (
-        f" It takes the place of {before.decided_by}'s ({before.maturity})." if before and before.decided_by else ""
-    )
-    say(f"Saved as decision {batch}.{earlier}")
+    if (scope or exceptions) and action not in ("accept", "retype", "reverse"):
+        raise click.UsageError("--scope and --except go only with accept, retype or reverse.")
+    opened, ids = store(), [each.strip() for each in id.split(",")]
+    before = relations.by_id(opened, ids)
+    details: dict[str, Any] = {"scope": scope, "exceptions": exceptions or None, "overrule": overrule}
+    batch = queues.decide(opened, [Choice(each, action, relation_type, **details) for each in ids], author(by, note))
+    told = (sentence for relation in before for sentence in consequences(relation, action, opened.config().types))
+    say(" ".join((f"Saved as decision {batch}.", *told)))
 
 
 @relkg.command()
 @author_options
 def undo(by: str, note: str) -> None:
     """Take back the last decision that still stands."""
-    from relkg.workspace.review import decisions
+    from relkg.workspace.review import decisions, history
 
-    undone = decisions.undo(store(), author(by, note))
-    say(f"Took back decision {undone[0].batch} ({undone[0].act.action}, by {undone[0].reviewer}).")
+    opened = store()
+    undone = decisions.undo(opened, author(by, note))
+    say(f"Took back decision {undone[0].batch}, by {undone[0].reviewer} ({history.in_words(opened, undone)}).")
+
+
+@relkg.command()
+@author_options
+def redo(by: str, note: str) -> None:
+    """Bring back the decision that you took back last."""
+    from relkg.workspace.review import decisions, history
+
+    opened = store()
+    redone = decisions.redo(opened, author(by, note))
+    say(f"Brought back decision {redone[0].batch}, by {redone[0].reviewer} ({history.in_words(opened, redone)}).")
 
 
 @relkg.command()
@@ -102,8 +129,14 @@ def undo(by: str, note: str) -> None:
 @author_options
 def merge(name: str, into: str, by: str, note: str) -> None:
     """Merge the concept NAME into the concept INTO."""
-    workspace(by).merge(name, into, note=note)
+    from relkg.workspace.review import curation, merges
+
+    opened = store()
+    clashes = merges.clashes_of(opened, name, into)
+    curation.merge(opened, name, into, author(by, note))
     say(f"Merged {name} into {into}.")
+    for sentence in clashes:
+        say(f"{sentence}; that relation is now in the conflicting queue.")
 
 
 @relkg.command()

@@ -11,8 +11,9 @@ import traceback
 
 import click
 
+from relkg import fault_log
 from relkg.cli.base import relkg, say, store
-from relkg.errors import sentence_for
+from relkg.workspace.engines import fetch_models
 
 
 @relkg.command()
@@ -41,7 +42,7 @@ def worker(until_input_closes: bool) -> None:
     except KeyboardInterrupt:
         code = 0
     except Exception as error:
-        sentence = sentence_for(error, "The worker")
+        sentence = fault_log.sentence_for(error, "The worker")
         if os.environ.get("RELKG_DEBUG"):
             traceback.print_exc()
         if starter is None:
@@ -53,10 +54,10 @@ def worker(until_input_closes: bool) -> None:
 
 
 def _work(*, announce: bool) -> None:
-    from relkg.workspace.documents import library, parallel
+    from relkg.workspace.documents import library, pipeline
 
     opened = store()
-    parallel.warm_up(library.embedded_workload(opened))
+    pipeline.warm_up(library.processes_wanted(opened))
     if announce:
         say(f"Working for {opened.database.label}. Stop with Ctrl+C.")
     from relkg.jobs.worker import run
@@ -82,6 +83,4 @@ def _end_with_input() -> None:
 @relkg.command("fetch-model")
 def fetch_model() -> None:
     """Download the embedded engine's model into RELKG_MODELS, to work offline later."""
-    from relkg.engines.embedded.model import ensure_model
-
-    ensure_model()
+    fetch_models()

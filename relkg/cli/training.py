@@ -29,7 +29,7 @@ def train(files: tuple[str, ...], output: Path) -> None:
         raise RelkgError(f"{output.parent} is no folder; create it, or write the model elsewhere.")
     from relkg.engines.embedded.scoring import model, training
     from relkg.exchange.lines import LabelledRecord, read_records
-    from relkg.workspace.session import stored_config
+    from relkg.workspace.opening import stored_config
 
     class Line(LabelledRecord):
         source: str | None = None

@@ -37,11 +37,6 @@ class Answer:
         }
 
 
-def claim(relation: Relation, schema: Schema) -> str:
-    reading = schema.reading(relation.relation_type, negated=relation.maturity == "NEGATED")
-    return f"{relation.subject} {reading} {relation.object}"
-
-
 def answer_from(found: Sequence[Relation], read_as: str, schema: Schema, limits: Thresholds, more: int = 0) -> Answer:
     live = sorted((each for each in found if each.answer != "NO_EVIDENCE"), key=lambda each: ANSWERS.index(each.answer))
     history = [each for each in found if each.answer == "NO_EVIDENCE"]
@@ -50,7 +45,7 @@ def answer_from(found: Sequence[Relation], read_as: str, schema: Schema, limits:
         sentence = f"The graph holds nothing current on this{f' ({past})' if past else ''}; {NOT_ABSENCE}."
         return Answer("NO_EVIDENCE", sentence, read_as, [], history)
     leading = [each for each in live if each.answer == live[0].answer][:_LISTED]
-    told = [f"{claim(each, schema)}{_grounds(each, limits, brief=len(leading) > 1)}" for each in leading]
+    told = [f"{each.sentence(schema)}{_grounds(each, limits, brief=len(leading) > 1)}" for each in leading]
     if rest := len(live) - len(leading) + more:
         alike = all(each.answer == live[0].answer for each in live) and not more
         told.append(f"and {rest:,} more{'' if alike else ', each with its own answer'}")
@@ -60,14 +55,13 @@ def answer_from(found: Sequence[Relation], read_as: str, schema: Schema, limits:
 def past_in_words(relation: Relation, schema: Schema) -> str:
     since = f", stated on {relation.stated_at[:10]}," if relation.stated_at else ""
     verb = "was marked ended" if relation.maturity == "ENDED" else "was rejected"
-    return f"“{claim(relation, schema)}”{since} {verb} on {(relation.decided_at or '')[:10]}"
+    return f"“{relation.sentence(schema)}”{since} {verb} on {(relation.decided_at or '')[:10]}"
 
 
 def _grounds(relation: Relation, limits: Thresholds, *, brief: bool) -> str:
     sources = plural(relation.independent_sources, "independent source")
     notes = [] if brief else [f"according to {relation.decided_by or sources}"]
     if relation.answer == "CONFIRMED":
-        notes += [f"scope: {relation.scope}"] if relation.scope else []
         notes += ["often hedged"] if relation.hedged_ratio > limits.noted_hedged_ratio else []
         notes += ["a source dissents"] if relation.negated_ratio or relation.opposed_ratio else []
     elif relation.answer == "CONTESTED":

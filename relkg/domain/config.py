@@ -16,7 +16,8 @@ class EngineOptions(BaseModel):
 
     model_config = ConfigDict(frozen=True, protected_namespaces=(), extra="forbid")
 
-    engine: Literal["embedded", "llm"] = "embedded"
+    engine: str = "embedded"
+    """A name in the table of engines."""
     glossary_only: bool = False
     reflexion: bool = True
     base_url: str = ""

@@ -3,34 +3,58 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from relkg.domain.claims import Triple
 from relkg.domain.records import Concept
+from relkg.domain.triples import Triple
+
+
+class Outcome(StrEnum):
+    """What a verdict says of a relation."""
+
+    ACCEPT = auto()
+    DENY = auto()
+    REJECT = auto()
+    END = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    """On a relation. A redirect has `sources`, whose assertions pool with the accepted `triples`."""
+    """On a relation. A redirect has `sources`, whose assertions pool with those of `triples`."""
 
     action: Literal["accept", "reject", "deny", "end", "retype", "reverse", "correct"]
     triples: tuple[Triple, ...]
     """The relation as shown, then under each other key that its assertions had, to outlive an unmerge."""
     sources: tuple[Triple, ...] = ()
     """For a redirect, what each of `triples` was before."""
+    denied: bool = False
+    """The redirect was of a denial, which stays one."""
     scope: str | None = None
+    exceptions: tuple[str, ...] | None = None
+    """As the reviewer edited them. None keeps those that the quotes give."""
+    until: str | None = None
     seen_for: tuple[str, ...] = ()
     seen_against: tuple[str, ...] = ()
+    """The documents that the reviewer saw on each side."""
+    seen_superseded: tuple[str, ...] = ()
+    """The assertions of earlier versions that the reviewer has compared with the new ones."""
+    replaces: tuple[int, ...] = ()
+    """The numbers of the verdicts that the reviewer saw standing."""
+    carried: int | None = None
+    """The number of the verdict that this one only carries along, through a split or a redirect."""
     stated: bool = False
     """The reviewer vouches for it, so it stays without evidence."""
     concepts: tuple[Concept, ...] = ()
     """Names that the reviewer typed."""
 
     @property
-    def outcome(self) -> str:
-        return "accept" if self.sources else self.action
+    def outcome(self) -> Outcome:
+        if self.sources:
+            return Outcome.DENY if self.denied else Outcome.ACCEPT
+        return Outcome(self.action)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,10 +87,14 @@ class Dismissal:
 
     action: Literal["dismiss"] = "dismiss"
     keys: tuple[str, ...] = ()
+    documents: tuple[str, ...] | None = None
+    """For an ending, the documents that proposed it. None stands for any."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Undo:
+    """Of a batch. Undoing an undo redoes its batch."""
+
     action: Literal["undo"] = "undo"
     batch: int
 
@@ -89,6 +117,14 @@ class Entry:
     """The proposal that this accepts or dismisses."""
 
 
+def undone_batches(log: tuple[Entry, ...]) -> set[int]:
+    undone: set[int] = set()
+    for entry in reversed(log):
+        if isinstance(entry.act, Undo) and entry.batch not in undone:
+            undone.add(entry.act.batch)
+    return undone
+
+
 def standing(log: tuple[Entry, ...]) -> list[Entry]:
-    undone = {entry.act.batch for entry in log if isinstance(entry.act, Undo)}
+    undone = undone_batches(log)
     return [entry for entry in log if entry.batch not in undone and not isinstance(entry.act, Undo)]

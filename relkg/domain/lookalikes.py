@@ -12,8 +12,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from relkg.domain.acronyms import abbreviates
-from relkg.domain.claims import Pair, pair_of
 from relkg.domain.names import fold, name_key
+from relkg.domain.triples import Pair, pair_of
 
 _LARGEST_BLOCK = 40
 _SHORTEST_TYPO = 7

@@ -3,55 +3,41 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import NamedTuple
 
-from relkg.domain.claims import Claim
-from relkg.domain.rulings import Ruling
+from relkg.domain.cases import Assertions, Background, Case
+from relkg.domain.decisions import Outcome
+from relkg.domain.qualifying import Qualification, qualify
+from relkg.domain.rulings import Ruling, disagree
 from relkg.domain.schema import FALLBACK
-from relkg.domain.sources import group_sources
+from relkg.domain.sources import group_sources, is_definition
+from relkg.domain.states import Flag, Maturity, Queue
 from relkg.domain.text import plural
 from relkg.domain.thresholds import Thresholds, rounded
+from relkg.domain.triples import KeyedAssertion
 
-MATURITIES = (
-    "VALIDATED", "CANDIDATE", "CONFLICTING", "AMBIGUOUS_TYPE", "CONTEXT_DEPENDENT", "NEGATED", "REJECTED", "ENDED",
-)  # fmt: skip
-QUEUES = ("conflicting", "ambiguous", "quarantine", "conditional", "candidates")
-COMMON_SOURCE = "SUSPECTED_COMMON_SOURCE"
-NEW_EVIDENCE = "NEW_EVIDENCE"
-QUESTIONED = "QUESTIONED"
-
-_VERDICTS = {
-    "accept": ("VALIDATED", "accepted"),
-    "deny": ("NEGATED", "confirmed the denial of"),
-    "reject": ("REJECTED", "rejected"),
-    "end": ("ENDED", "ended"),
+_DECIDED = {
+    Outcome.ACCEPT: Maturity.VALIDATED,
+    Outcome.DENY: Maturity.NEGATED,
+    Outcome.REJECT: Maturity.REJECTED,
+    Outcome.END: Maturity.ENDED,
+}
+_ANSWERS = {
+    Maturity.VALIDATED: "CONFIRMED",
+    Maturity.CONFLICTING: "CONTESTED",
+    Maturity.REJECTED: "NO_EVIDENCE",
+    Maturity.ENDED: "NO_EVIDENCE",
 }
 
-AreCopies = Callable[[str, str], bool]
 
+class Line(NamedTuple):
+    """A line of the maturity table that holds."""
 
-@dataclass(slots=True)
-class Case:
-    """Everything that bears on one relation."""
-
-    relation_type: str
-    claims: Sequence[Claim]
-    """Its live assertions, affirmations and denials together."""
-    opposing: Sequence[Claim] = ()
-    """Affirmations of the opposite relations."""
-    questioned: frozenset[str] = frozenset()
-    """Ids of the assertions that an open proposal questions."""
-    ruling: Ruling | None = None
-
-    @property
-    def affirming(self) -> list[Claim]:
-        return [claim for claim in self.claims if not claim.is_negated]
-
-    @property
-    def denying(self) -> list[Claim]:
-        return [claim for claim in self.claims if claim.is_negated]
+    maturity: Maturity
+    queue: Queue | None
+    reason: str
 
 
 @dataclass(slots=True)
@@ -70,67 +56,81 @@ class Statistics:
 
 @dataclass(slots=True)
 class Assessment:
-    maturity: str
-    queue: str | None
+    maturity: Maturity
+    queue: Queue | None
     answer: str
-    flags: list[str]
+    flags: list[Flag]
     reasons: list[str]
     statistics: Statistics
+    qualification: Qualification
 
 
-def assess(case: Case, limits: Thresholds, are_copies: AreCopies) -> Assessment:
-    stats = _statistics(case, case.claims, limits, are_copies)
+def assess(case: Case, limits: Thresholds, known: Background) -> Assessment:
+    stats = _statistics(case, frozenset(), limits, known)
+    support = support_of(case)
+    qualification = qualify(case, support, known)
     shortfalls = _shortfalls(stats, limits)
-    undoubted = [claim for claim in case.claims if claim.id not in case.questioned]
-    doubted = len(undoubted) < len(case.claims)
-    if doubted and not shortfalls and _shortfalls(_statistics(case, undoubted, limits, are_copies), limits):
+    doubted = bool(known.questioned) and any(each.id in known.questioned for each in case.live)
+    if doubted and not shortfalls and _shortfalls(_statistics(case, known.questioned, limits, known), limits):
         shortfalls = ["an open proposal questions evidence that it needs"]
-    lines = _lines(case, stats, limits, shortfalls)
+    lines = _lines(case, stats, limits, shortfalls, qualification)
     maturity, queue, _ = lines[0]
-    reasons = [reason for _, _, reason in lines if reason]
-    if not case.ruling and case.relation_type != FALLBACK:
+    reasons = [line.reason for line in lines if line.reason]
+    if not case.ruling and case.triple.type != FALLBACK:
         reasons += shortfalls
-    flags = [QUESTIONED] if doubted else []
-    if stats.distinct_docs > 1 and len(stats.sources) == 1:
-        flags.append(COMMON_SOURCE)
-        reasons.append(f"its {stats.distinct_docs} documents look like copies of one source")
-    if fresh := _new_evidence(case):
-        queue = "conflicting"
-        flags.append(NEW_EVIDENCE)
-        reasons.insert(0, f"new evidence: {plural(len(fresh), 'document')} against the decision")
     refuted = bool(case.ruling) or (stats.conditional_ratio <= limits.conditional_ratio and not shortfalls)
-    return Assessment(maturity, queue, _answer(maturity, refuted), flags, reasons, stats)
+    answer = "REFUTED" if maturity is Maturity.NEGATED and refuted else _ANSWERS.get(maturity, "UNCERTAIN")
+    found = Assessment(maturity, queue, answer, [Flag.QUESTIONED] if doubted else [], reasons, stats, qualification)
+    _note_weak_sources(found, support)
+    if case.endings:
+        found.flags.append(Flag.ENDING_PROPOSED)
+    if case.verdicts:
+        _reopen(found, case)
+    return found
+
+
+def support_of(case: Case) -> Assertions:
+    """What states the relation as it is shown: its denials if it is shown as a denial, else its affirmations."""
+    if ruling := case.ruling:
+        is_denial = ruling.verdict.outcome is Outcome.DENY
+    else:
+        is_denial = case.triple.type != FALLBACK and not case.affirming
+    return [*case.denying, *case.excepting] if is_denial else case.affirming
 
 
 def _lines(
-    case: Case, stats: Statistics, limits: Thresholds, shortfalls: list[str]
-) -> list[tuple[str, str | None, str]]:
-    """The lines of the maturity table that hold, as (maturity, queue, reason). The first decides."""
-    lines: list[tuple[str, str | None, str]] = []
-    denials = len(case.denying)
-    all_denied = 0 < denials == len(case.claims)
-    if case.ruling:  # 1
-        maturity, verb = _VERDICTS[case.ruling.verdict.outcome]
-        lines.append((maturity, None, f"{case.ruling.entry.reviewer} {verb} it"))
-    if case.relation_type == FALLBACK:  # 2
-        lines.append(("CANDIDATE", "quarantine", "the text links the two, but no type fits"))
-    if all_denied:  # 3
-        lines.append(("NEGATED", "candidates", "every assertion denies it"))
+    case: Case, stats: Statistics, limits: Thresholds, shortfalls: list[str], qualification: Qualification
+) -> list[Line]:
+    """The lines of the maturity table that hold. The first decides."""
+    lines: list[Line] = []
+    denials, counted = len(case.denying), len(case.denying) + len(case.affirming)
+    if len({each.verdict.outcome for each in case.verdicts}) > 1:
+        lines.append(Line(Maturity.CONFLICTING, Queue.CONFLICTING, ""))
+    elif ruling := case.ruling:  # 1
+        lines.append(Line(_DECIDED[ruling.verdict.outcome], None, ruling.in_words()))
+    if case.triple.type == FALLBACK:  # 2
+        lines.append(Line(Maturity.CANDIDATE, Queue.QUARANTINE, "the text links the two, but no type fits"))
+    if 0 < denials == counted:  # 3
+        lines.append(Line(Maturity.NEGATED, Queue.CANDIDATES, "every assertion denies it"))
     else:
-        if stats.negated_ratio > limits.negated_ratio:  # 4
-            lines.append(("CONFLICTING", "conflicting", f"denied by {denials} of {len(case.claims)} assertions"))
+        if case.endings:  # 4
+            lines.append(Line(Maturity.CONFLICTING, Queue.CONFLICTING, "a document says that it has ended"))
+        if stats.negated_ratio > limits.negated_ratio:
+            lines.append(Line(Maturity.CONFLICTING, Queue.CONFLICTING, f"denied by {denials} of {counted} assertions"))
         if stats.opposed_ratio > limits.opposed_ratio:
-            lines.append(("CONFLICTING", "conflicting", f"{plural(len(case.opposing), 'assertion')} for the opposite"))
+            opposed = f"{plural(len(case.opposing), 'assertion')} for the opposite"
+            lines.append(Line(Maturity.CONFLICTING, Queue.CONFLICTING, opposed))
     if stats.ambiguous_ratio and stats.ambiguous_ratio >= limits.ambiguous_ratio:  # 5
-        lines.append(("AMBIGUOUS_TYPE", "ambiguous", "the wording fits two types"))
+        lines.append(Line(Maturity.AMBIGUOUS_TYPE, Queue.AMBIGUOUS, "the wording fits two types"))
     if stats.conditional_ratio > limits.conditional_ratio:  # 6
-        lines.append(("CONTEXT_DEPENDENT", "conditional", "it is stated under a condition"))
+        lines.append(Line(Maturity.CONTEXT_DEPENDENT, Queue.CONDITIONAL, "it is stated under a condition"))
+    if exceptions := len(qualification.exceptions):
+        lines.append(Line(Maturity.CONTEXT_DEPENDENT, Queue.CONDITIONAL, f"it has {plural(exceptions, 'exception')}"))
     if not shortfalls:  # 7
-        agreement = (
-            "1 source is enough" if len(stats.sources) == 1 else f"{len(stats.sources)} independent sources agree"
-        )
-        lines.append(("VALIDATED", None, agreement))
-    return [*lines, ("CANDIDATE", "candidates", "")]  # 8
+        sources = len(stats.sources)
+        agreement = "1 source is enough" if sources == 1 else f"{sources} independent sources agree"
+        lines.append(Line(Maturity.VALIDATED, None, agreement))
+    return [*lines, Line(Maturity.CANDIDATE, Queue.CANDIDATES, "")]  # 8
 
 
 def _shortfalls(stats: Statistics, limits: Thresholds) -> list[str]:
@@ -145,57 +145,83 @@ def _shortfalls(stats: Statistics, limits: Thresholds) -> list[str]:
     return found
 
 
-def _statistics(case: Case, claims: Sequence[Claim], limits: Thresholds, are_copies: AreCopies) -> Statistics:
-    affirming = [claim for claim in claims if not claim.is_negated]
-    if case.ruling:
-        negated = case.ruling.verdict.outcome == "deny"
-    else:
-        negated = case.relation_type != FALLBACK and not case.affirming
-    support = [claim for claim in claims if claim.is_negated] if negated else affirming
+def _statistics(case: Case, left_out: frozenset[str], limits: Thresholds, known: Background) -> Statistics:
+    affirming, denying, support = case.affirming, case.denying, support_of(case)
+    if left_out:
+        affirming, denying, support = (
+            [a for a in some if a.id not in left_out] for some in (affirming, denying, support)
+        )
+    counted = [*affirming, *denying]
     quotes: dict[str, list[str]] = defaultdict(list)
-    for claim in support:
-        quotes[claim.document_id].append(claim.evidence)
-    vouched = 1.0 if case.ruling and case.ruling.verdict.stated else 0.0
+    for assertion in support:
+        quotes[assertion.document_id].append(assertion.evidence)
+    opposing = len(case.opposing) if case.opposites else 0
+    vouched = 1.0 if case.ruling and (case.is_stated or case.ruling.verdict.stated) else 0.0
     return Statistics(
-        confidence_p50=rounded(median(claim.type_confidence for claim in support)) if support else vouched,
-        negated_ratio=_share(len(claims) - len(affirming), len(claims)),
-        hedged_ratio=_share(sum(claim.is_hedged for claim in claims), len(claims)),
-        conditional_ratio=_share(sum(claim.is_conditional for claim in claims), len(claims)),
-        opposed_ratio=_share(len(case.opposing), len(case.opposing) + len(affirming)),
-        ambiguous_ratio=_share(sum(is_ambiguous(claim, limits) for claim in affirming), len(affirming)),
+        confidence_p50=rounded(median(each.type_confidence for each in support)) if support else vouched,
+        negated_ratio=_share(len(denying), len(counted)),
+        hedged_ratio=_share(sum(each.is_hedged for each in counted), len(counted)),
+        conditional_ratio=_share(sum(each.is_conditional for each in counted), len(counted)),
+        opposed_ratio=_share(opposing, opposing + len(affirming)),
+        ambiguous_ratio=_share(sum(is_ambiguous(each, limits) for each in affirming), len(affirming)),
         distinct_docs=len(quotes),
         # An import with no text has no passages, so each of its quotes counts as one.
-        distinct_chunks=len({(c.document_id, c.evidence if c.passage is None else c.passage) for c in support}),
-        sources=group_sources(quotes, are_copies, limits.similar_sentence),
+        distinct_chunks=len({(a.document_id, a.evidence if a.passage is None else a.passage) for a in support}),
+        sources=group_sources(quotes, known.are_copies, limits.similar_sentence),
     )
 
 
-def is_ambiguous(claim: Claim, limits: Thresholds) -> bool:
-    if claim.alt_type is None or claim.alt_type_confidence is None:
+def is_ambiguous(assertion: KeyedAssertion, limits: Thresholds) -> bool:
+    if assertion.alt_type is None or assertion.alt_type_confidence is None:
         return False
-    return rounded(abs(claim.type_confidence - claim.alt_type_confidence)) < limits.ambiguity_gap
+    return rounded(abs(assertion.type_confidence - assertion.alt_type_confidence)) < limits.ambiguity_gap
 
 
-def _new_evidence(case: Case) -> set[str]:
-    """The documents that contradict a decision, and that it did not see doing so."""
-    if not case.ruling:
-        return set()
-    verdict = case.ruling.verdict
-    if verdict.outcome == "accept":
-        return {claim.document_id for claim in (*case.denying, *case.opposing)} - set(verdict.seen_against)
-    return {claim.document_id for claim in case.affirming} - set(verdict.seen_for)
+def _note_weak_sources(found: Assessment, support: Assertions) -> None:
+    documents = found.statistics.distinct_docs
+    if documents > 1 and len(found.statistics.sources) == 1:
+        if all(is_definition(each.evidence) for each in support):
+            found.reasons.append(f"each of its {documents} documents defines the term only for itself")
+        else:
+            found.flags.append(Flag.SUSPECTED_COMMON_SOURCE)
+            found.reasons.append(f"its {documents} documents look like copies of one source")
+    if support and all(each.start is None for each in support):
+        found.flags.append(Flag.UNVERIFIED)
 
 
-def _answer(maturity: str, refuted: bool) -> str:
-    if maturity == "NEGATED" and refuted:
-        return "REFUTED"
-    answers = {
-        "VALIDATED": "CONFIRMED",
-        "CONFLICTING": "CONTESTED",
-        "REJECTED": "NO_EVIDENCE",
-        "ENDED": "NO_EVIDENCE",
-    }
-    return answers.get(maturity, "UNCERTAIN")
+def _reopen(found: Assessment, case: Case) -> None:
+    """Put a decided relation back in a queue, if something has happened that its verdict did not see."""
+
+    def requeue(queue: Queue, flag: Flag, reason: str) -> None:
+        found.queue = queue
+        found.flags.append(flag)
+        found.reasons.insert(0, reason)
+
+    latest = case.verdicts[-1]
+    if _has_changed(case):
+        requeue(Queue.CHANGED, Flag.QUOTE_CHANGED, f"a new version has changed what {latest.entry.reviewer} accepted")
+    elif not case.ruling:
+        found.reasons.append(f"{latest.in_words()}, but nothing affirms it now")
+    if disagree(case.verdicts):
+        verdicts = " and ".join(each.in_words(with_scope=True) for each in case.verdicts)
+        requeue(Queue.CONFLICTING, Flag.VERDICTS_CLASH, f"verdicts clash: {verdicts}")
+    elif case.ruling and found.queue is not Queue.CHANGED and (fresh := _new_evidence(case, latest)):
+        requeue(Queue.CONFLICTING, Flag.NEW_EVIDENCE, f"new evidence: {plural(fresh, 'document')} against the decision")
+
+
+def _has_changed(case: Case) -> bool:
+    """Whether new versions have left none of the accepted affirmations standing."""
+    if not case.superseded:
+        return False
+    unchanged = set(case.verdicts[-1].verdict.seen_for) - {each.document_id for each in case.superseded}
+    return not any(each.document_id in unchanged for each in case.affirming)
+
+
+def _new_evidence(case: Case, ruling: Ruling) -> int:
+    """How many documents contradict a verdict that did not see them doing so."""
+    if ruling.verdict.outcome is Outcome.ACCEPT:
+        return len({each.document_id for each in case.against} - set(ruling.verdict.seen_against))
+    return len({each.document_id for each in case.affirming} - set(ruling.verdict.seen_for))
 
 
 def _share(part: int, whole: int) -> float:

@@ -9,6 +9,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
+from relkg.errors import RelkgError
+
+MAX_NAME = 300
 _ARTICLES = {"a", "an", "the"}
 _PLURAL_ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s")
 _NOT_PLURALS = frozenset({
@@ -28,6 +31,14 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 def storable(text: str) -> str:
     """Text without the NULs and lone surrogates that databases refuse."""
     return text if text.isprintable() else _UNSTORABLE.sub("", text)
+
+
+def concept_name(typed: str) -> str:
+    """A name that a reviewer has typed, checked and tidied."""
+    name = " ".join(storable(typed).split())
+    if not 0 < len(name) < MAX_NAME:
+        raise RelkgError(f"A name must have from 1 to {MAX_NAME - 1} characters; type another.")
+    return name
 
 
 def fold(text: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from relkg.domain.gate import Gated
 from relkg.domain.names import name_key
@@ -45,6 +46,19 @@ class Draft:
     def item(self) -> tuple[str, ...]:
         """The same for all drafts about one concept, or one fact."""
         return self.change.get("concept", ""), *self.concerns
+
+
+class StoredProposal(NamedTuple):
+    """A proposal, and one assertion that it questions. One about a concept is stored once for each."""
+
+    id: str
+    assertion_id: str
+    kind: str
+    finding: str
+    reason: str
+    change: dict[str, str]
+    relation_id: str | None = None
+    """Derived: the relation that it bears on while it is open."""
 
 
 def drafts(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields
 from functools import cache
 from operator import attrgetter
-from typing import Any, get_type_hints
+from typing import Any, cast, get_type_hints
 
 DEFAULT_CONCEPT_TYPE = "Concept"
 FLAGS = ("is_negated", "is_hedged", "is_conditional", "cross_sentence")
@@ -86,7 +86,7 @@ class Assertion:
 
     def to_dict(self) -> dict[str, Any]:
         """The public record, in which each qualifier is a field of its own."""
-        return {name: getattr(self, name) for name in record_fields(type(self))}
+        return {name: getattr(self, name) for name in record_fields(cast(Any, type(self)))}
 
 
 # Users read the record's fields as attributes too.
@@ -128,9 +128,8 @@ class Finding:
 @dataclass(slots=True)
 class Reflection:
     findings: list[Finding] = field(default_factory=list)
-    missed: list[str] = field(default_factory=list)
     added: Extraction = field(default_factory=Extraction)
-    """What a second look for the missed items found."""
+    """What the first reading missed."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,20 +10,37 @@ from itertools import combinations, product
 from typing import Any, NamedTuple, TypeVar
 
 from relkg.domain.aliases import Aliases
-from relkg.domain.claims import Claim, Pair, Placed, Triple, pair_of
-from relkg.domain.decisions import Amendment, ConceptChange, Dismissal, Entry, Undo, Verdict, standing
-from relkg.domain.names import name_key
+from relkg.domain.decisions import Amendment, ConceptChange, Dismissal, Entry, Outcome, Undo, Verdict, undone_batches
+from relkg.domain.names import digest, name_key
 from relkg.domain.records import Concept, Term
 from relkg.domain.schema import FALLBACK, Schema
+from relkg.domain.states import SetAside
+from relkg.domain.triples import KeyedAssertion, Pair, Placed, Triple, pair_of
 
 K = TypeVar("K")
 
+VERBS = {
+    Outcome.ACCEPT: "accepted",
+    Outcome.DENY: "confirmed the denial of",
+    Outcome.REJECT: "rejected",
+    Outcome.END: "ended",
+}
+
 
 class Ruling(NamedTuple):
-    """The verdict that stands on a relation."""
+    """A verdict that stands on a relation, and the entry that says who gave it."""
 
     verdict: Verdict
     entry: Entry
+
+    def in_words(self, what: str = "it", *, with_scope: bool = False) -> str:
+        scope = f" ({self.verdict.scope})" if with_scope and self.verdict.scope else ""
+        return f"{self.entry.reviewer} {VERBS[self.verdict.outcome]} {what}{scope}"
+
+
+def disagree(rulings: Iterable[Ruling]) -> bool:
+    """Whether these verdicts differ in their outcome, scope or exceptions."""
+    return len({(each.verdict.outcome, each.verdict.scope, each.verdict.exceptions) for each in rulings}) > 1
 
 
 @dataclass(frozen=True)
@@ -54,12 +71,15 @@ class Rulings:
         acronyms: Iterable[tuple[str, str]] = (),
         glossary: tuple[Term, ...] = (),
     ) -> None:
-        entries = standing(log)
+        entries = _in_force(log)
         self.schema = schema
         self.aliases = Aliases(glossary, acronyms, (e.act for e in entries if isinstance(e.act, ConceptChange)))
-        self.verdicts: dict[Triple, Ruling] = {}
+        self.verdicts: dict[Triple, tuple[Ruling, ...]] = {}
+        """The latest comes last. There are several where a merge has joined relations that were decided apart."""
         self.stated: dict[Triple, str] = {}
         """Relations that stay without evidence, and when each was first stated."""
+        self.vouched: set[Triple] = set()
+        """Those of the stated relations that were stated to hold."""
         self.redirects: dict[Triple, Triple] = {}
         self.edits: dict[str, Edit] = {}
         self.banned: set[str] = set()
@@ -72,6 +92,7 @@ class Rulings:
         self.told_apart: set[Pair] = set()
         """Concepts that are not to be proposed for a merge."""
         self._redirected_to: dict[Triple, frozenset[Triple]] = {}
+        self._verdict_entries: dict[int, Entry] = {}
         self._fold(entries)
 
     def extended(self, entries: Sequence[Entry]) -> Rulings | None:
@@ -108,24 +129,45 @@ class Rulings:
             subject, target = target, subject
         return Triple(subject, triple.type, target)
 
-    def place(self, claim: Claim) -> Placed:
-        said = Triple(claim.subject_key, claim.relation_type, claim.object_key)
-        live = claim.set_aside is None
-        if edit := self.edits.get(claim.id):
+    def destination(self, triple: Triple) -> Triple:
+        """The relation that an assertion of this triple belongs to, after merges and redirects."""
+        triple = self.canonical(triple)
+        return self.redirects.get(triple, triple)
+
+    def opposites(self, triple: Triple) -> list[Triple]:
+        found = {self.canonical(triple._replace(type=other)) for other in self.schema.opposites(triple.type)}
+        if (kind := self.schema.relations.get(triple.type)) and kind.one_way:
+            found.add(triple.reversed())
+        return sorted(found)
+
+    def dismissal_of_ending(self, triple: Triple) -> Dismissal | None:
+        entry = self.closed.get(digest("p", "end", triple.id)) if self.closed else None
+        return entry.act if entry and isinstance(entry.act, Dismissal) else None
+
+    def place(self, assertion: KeyedAssertion) -> Placed:
+        said = Triple(assertion.subject_key, assertion.relation_type, assertion.object_key)
+        live = assertion.set_aside is None
+        if edit := self.edits.get(assertion.id):
             said = edit.triple or said
-            live = live if edit.live is None else edit.live
+            live = live if edit.live is None or assertion.set_aside is SetAside.SUPERSEDED else edit.live
             flags: dict[str, Any] = dict(edit.flags)
-            if said.type != claim.relation_type:
+            if said.type != assertion.relation_type:
                 flags |= {"alt_type": None, "alt_type_confidence": None}
-            claim = claim._replace(**flags)
+            assertion = assertion._replace(**flags)
         if said.type not in self.schema.relations:
             said = said._replace(type=FALLBACK)
-        triple = self.canonical(said)
-        triple = self.redirects.get(triple, triple)
-        if self.removed:
-            live = live and not any(claim.document_id in self.removed.get(key, ()) for key in triple.pair)
+        triple = self.destination(said)
         flipped = self.schema.is_symmetric(triple.type) and self.root(said.subject) == triple.object
-        return Placed(claim, triple, live and self.shows(triple), flipped)
+        return Placed(assertion, triple, live and not self._hides(assertion, triple), flipped)
+
+    def would_show(self, item: Placed) -> bool:
+        """Whether no decision stands against an assertion that is set aside."""
+        edit = self.edits.get(item.assertion.id)
+        return not (edit and edit.live is False) and not self._hides(item.assertion, item.triple)
+
+    def _hides(self, assertion: KeyedAssertion, triple: Triple) -> bool:
+        removed = bool(self.removed) and any(assertion.document_id in self.removed.get(key, ()) for key in triple.pair)
+        return removed or not self.shows(triple)
 
     def shows(self, triple: Triple) -> bool:
         return triple.subject != triple.object and self.banned.isdisjoint(triple.pair)
@@ -149,8 +191,9 @@ class Rulings:
         keys = _differing(self.aliases.roots, old.aliases.roots)
         keys |= {key for side in (old, self) for root in hidden for key in side.aliases.members(root)}
         triples = _differing(self.verdicts, old.verdicts) | _differing(self.stated, old.stated)
+        triples |= self.vouched ^ old.vouched
         assertions = _differing(self.edits, old.edits)
-        proposals = self.closed.keys() ^ old.closed.keys()
+        proposals = _differing(self.closed, old.closed)
         redirected = _differing(self.redirects, old.redirects)
         for side in (old, self):
             triples |= redirected | {side.redirects[source] for source in redirected & side.redirects.keys()}
@@ -159,7 +202,7 @@ class Rulings:
                 triples |= {triple for triple in moved if not keys.isdisjoint(triple.pair)}
                 edited = ((name, edit.triple) for name, edit in side.edits.items() if edit.triple)
                 assertions |= {name for name, triple in edited if not keys.isdisjoint(triple.pair)}
-        # A dismissed retraction has no row to be found by, but its dismissal names the pair.
+        # A dismissed ending has no row to be found by, but its dismissal names the pair.
         answered = [side.closed[id].act for side in (old, self) for id in side.closed.keys() & proposals]
         pairs = {
             pair_of(*map(self.root, act.keys)) for act in answered if isinstance(act, Dismissal) and len(act.keys) == 2
@@ -175,25 +218,50 @@ class Rulings:
 
     def _fold_verdict(self, verdict: Verdict, entry: Entry) -> None:
         self._learn(verdict.concepts)
+        self._verdict_entries[entry.id] = entry
         moves = {self.canonical(a): self.canonical(b) for a, b in zip(verdict.sources, verdict.triples, strict=False)}
         for source, target in moves.items():
             if source != target:
-                self._redirect(source, target)
-        for triple in map(self.canonical, verdict.triples):
-            self.verdicts[triple] = Ruling(verdict, entry)
+                self._redirect(source, target, verdict)
         if verdict.stated:
             self.stated.setdefault(self.canonical(verdict.triples[0]), entry.made_at)
+            if verdict.outcome is Outcome.ACCEPT:
+                self.vouched.add(self.canonical(verdict.triples[0]))
+        if author := self._verdict_entries.get(verdict.carried or entry.id):
+            for triple in dict.fromkeys(map(self.canonical, verdict.triples)):
+                if triple in self.redirects and triple not in self.stated and not self._redirected_to.get(triple):
+                    triple = self.redirects[triple]  # A merge has brought it under another's redirect.
+                self.verdicts[triple] = (*self._unreplaced(triple, verdict, verdict.triples), Ruling(verdict, author))
 
-    def _redirect(self, source: Triple, target: Triple) -> None:
+    def _unreplaced(self, triple: Triple, verdict: Verdict, named: Iterable[Triple]) -> list[Ruling]:
+        """A verdict replaces those that name the relation by the same keys. Any other was given before a merge."""
+        earlier = self.verdicts.get(triple)
+        if not earlier:
+            return []
+        if verdict.carried and named is verdict.triples:
+            return [each for each in earlier if each.entry.id != verdict.carried]
+        keys = {(each.type, each.pair) for each in named}
+        return [
+            each
+            for each in earlier
+            if each.entry.id not in verdict.replaces
+            and keys.isdisjoint((own.type, own.pair) for own in each.verdict.triples)
+        ]
+
+    def _redirect(self, source: Triple, target: Triple, verdict: Verdict) -> None:
         """Whatever has reached `source` by this point of the log goes on to `target`."""
         arrivals = self._redirected_to.pop(source, frozenset())
         if source not in self.redirects:
             arrivals |= {source}
         self.redirects.update(dict.fromkeys(arrivals, target))
         self._redirected_to[target] = arrivals.union(self._redirected_to.get(target, ()))
+        if unseen := self._unreplaced(source, verdict, verdict.sources):
+            self.verdicts[target] = (*self.verdicts.get(target, ()), *unseen)
         self.verdicts.pop(source, None)
         if source in self.stated:
             self.stated.setdefault(target, self.stated.pop(source))
+        if source in self.vouched:
+            self.vouched = self.vouched - {source} | {target}
 
     def _fold_amendment(self, amendment: Amendment) -> None:
         self._learn(amendment.concepts)
@@ -211,7 +279,7 @@ class Rulings:
         """A concept that is later merged into another takes that one's name and type, and not the reverse."""
         roots = set(map(self.root, change.keys))
         root = self.root(change.keys[0])
-        if change.name and not merged_later:
+        if change.name and not merged_later and (change.action == "rename" or root not in self.names):
             self.names[root] = change.name
         if change.type and not merged_later:
             self.types[root] = change.type
@@ -221,10 +289,11 @@ class Rulings:
             for key in roots:
                 self.removed[key] = self.removed.get(key, frozenset()).union(change.documents)
             self.stated = {triple: at for triple, at in self.stated.items() if roots.isdisjoint(triple.pair)}
+            self.vouched &= self.stated.keys()
             self.verdicts = {
-                triple: ruling
-                for triple, ruling in self.verdicts.items()
-                if roots.isdisjoint(triple.pair) or ruling.verdict.outcome != "accept"
+                triple: rulings
+                for triple, rulings in self.verdicts.items()
+                if roots.isdisjoint(triple.pair) or rulings[-1].verdict.outcome is not Outcome.ACCEPT
             }
 
     def _learn(self, concepts: Iterable[Concept]) -> None:
@@ -243,6 +312,23 @@ class Rulings:
         for triple in self.stated:
             if self.shows(triple):
                 self._stated_in[triple.pair].append(triple)
+
+
+def _in_force(log: tuple[Entry, ...]) -> list[Entry]:
+    """The standing entries. A change to a concept lets go of the aliases that an undone merge or rename gave it."""
+    undone, let_go, entries = undone_batches(log), set[str](), []
+    for entry in log:
+        act = entry.act
+        if isinstance(act, ConceptChange):
+            if entry.batch in undone:
+                let_go.update(act.keys if act.action == "merge" else [name_key(act.name)] * (act.action == "rename"))
+            elif not let_go.isdisjoint(act.keys[1:]):
+                entry = replace(
+                    entry, act=replace(act, keys=(act.keys[0], *(k for k in act.keys[1:] if k not in let_go)))
+                )
+        if entry.batch not in undone and not isinstance(act, Undo):
+            entries.append(entry)
+    return entries
 
 
 def _differing(one: Mapping[K, object], other: Mapping[K, object]) -> set[K]:

@@ -17,6 +17,7 @@ _RUN = 5
 _SAMPLE = 4000
 _EXACT_UP_TO = 50
 _FEW = 10
+_DEFINITION = re.compile(r"""(?i)[‘'"“«][^‘’'"“”«»]{1,80}[’'"”»],? (?:shall )?(?:means?|refers? to|is defined as)\b""")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
@@ -68,6 +69,8 @@ def group_sources(
             ):
                 leader[find(document)] = find(other)
 
+    defining = [document for document in documents if all(map(is_definition, quotes[document]))]
+    leader |= dict.fromkeys(defining, min(defining, default=""))
     first = documents[:_EXACT_UP_TO]
     for at, document in enumerate(first):
         compare(document, first[:at])
@@ -85,5 +88,12 @@ def group_sources(
     return list(groups.values())
 
 
+def is_definition(quote: str) -> bool:
+    """Whether it defines a term. A definition holds only within its document, so it confirms no other."""
+    return bool(_DEFINITION.search(quote))
+
+
 def _are_alike(one: str, other: str, similar: float) -> bool:
-    return rounded(Indel.normalized_similarity(one, other)) > similar
+    """A sentence that has only gained a clause is the same sentence, however long the clause."""
+    shorter, longer = (one, other) if len(one) <= len(other) else (other, one)
+    return shorter.rstrip(".;:!。 ") in longer or rounded(Indel.normalized_similarity(one, other)) > similar

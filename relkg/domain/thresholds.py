@@ -17,7 +17,7 @@ class Thresholds(BaseModel):
     similar_sentence: float = _share(0.85, "Sentences more alike than this are one source")
     copied_text: float = _share(0.60, "Documents that share this much text are one source")
     negated_ratio: float = _share(0.20, "Conflicting above this share of denials")
-    opposed_ratio: float = _share(0.20, "Conflicting above this share of opposite claims")
+    opposed_ratio: float = _share(0.20, "Conflicting above this share of assertions for the opposite")
     ambiguity_gap: float = _share(0.15, "Two types are ambiguous when closer than this in confidence")
     ambiguous_ratio: float = _share(0.50, "Ambiguous from this share of ambiguous affirmations")
     conditional_ratio: float = _share(0.70, "Context-dependent above this share of conditions")

@@ -55,6 +55,12 @@ class Usage:
         return Usage(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
 
+class PaidEngine(Engine, Protocol):
+    def estimate(self, passage: Passage) -> Usage:
+        """What reading the passage would use."""
+        ...
+
+
 class Ledger:
     """Where an engine keeps good replies and counts its calls. This one keeps nothing."""
 

@@ -2,34 +2,48 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, get_args
 
-from relkg.domain.relation import Evidence, Relation
+from relkg.domain.records import record_fields
+from relkg.domain.relation import Evidence, Relation, Standing
+from relkg.domain.states import Stance
 from relkg.domain.text import gist
 
-FACTS: dict[str, type] = {
-    "scope": str, "maturity": str, "confidence_p50": float, "distinct_docs": int, "distinct_chunks": int,
-    "independent_sources": int, "negated_ratio": float, "hedged_ratio": float, "conditional_ratio": float,
-    "opposed_ratio": float, "decided_by": str, "decided_at": str, "last_seen": str,
-}  # fmt: skip
-"""What every format says of a relation, beside its ends and its quotes."""
-COLUMNS = (
-    "id", "subject", "relation_type", "object", *FACTS, "subject_id", "object_id", "subject_type", "object_type",
-    "documents", "evidence",
+_STANCES = {Stance.SUPPORTS: "", Stance.EXCEPTS: "Exception: ", Stance.PREDATES: "Earlier: "}
+_ELSEWHERE = ("id", "relation_type", "answer", "queue", "reasons", "decision", "stated_at")
+_FIRST_COLUMNS = (
+    "id", "subject", "relation_type", "object", "scope", "maturity", "confidence_p50", "distinct_docs",
+    "distinct_chunks", "independent_sources", "negated_ratio", "hedged_ratio", "conditional_ratio", "opposed_ratio",
+    "decided_by", "decided_at", "last_seen", "subject_id", "object_id", "subject_type", "object_type", "documents",
+    "evidence",
 )  # fmt: skip
+"""Programs may read these by position, so any further field comes after them."""
 
 
-def stances(relation: Relation) -> list[tuple[str, Evidence]]:
-    """Each quote, and whether it supports the relation, denies it, or opposes it by stating an opposite one."""
-    own = [("denies" if item.is_negated else "supports", item) for item in relation.evidence]
-    return own + [("opposes", item) for item in relation.opposing]
+def columns_of(kind: type, without: Collection[str] = ()) -> dict[str, type]:
+    """A record's fields, each with the type of its cells: a number, a truth value, or else text."""
+    hints = ((name, (hint, *get_args(hint))) for name, hint in record_fields(kind).items() if name not in without)
+    return {name: next((each for each in (bool, int, float) if each in types), str) for name, types in hints}
+
+
+FACTS = columns_of(Standing, without=_ELSEWHERE)
+"""What every format says of a relation, beside its ends and its quotes."""
+QUOTE_FACTS = columns_of(Evidence, without=("id", "stance", "evidence", "subject", "relation_type", "object"))
+COLUMNS = tuple(dict.fromkeys((*_FIRST_COLUMNS, *FACTS)))
+
+
+def cell(value: Any) -> Any:
+    """A list of texts becomes one text, or nothing if it is empty."""
+    return ("; ".join(value) or None) if isinstance(value, list) else str(value) if isinstance(value, str) else value
+
+
+def cited(relation: Relation) -> list[Evidence]:
+    return [*relation.evidence, *relation.opposing]
 
 
 def quotes(relation: Relation) -> list[str]:
-    return [
-        f"{'' if stance == 'supports' else 'Against: '}“{gist(item.evidence)}” ({item.citation})"
-        for stance, item in stances(relation)
-    ]
+    return [f"{_STANCES.get(e.stance, 'Against: ')}“{gist(e.evidence)}” ({e.citation})" for e in cited(relation)]
 
 
 def documents(relation: Relation) -> list[str]:
@@ -39,4 +53,4 @@ def documents(relation: Relation) -> list[str]:
 def flat(relation: Relation) -> dict[str, Any]:
     """Its `evidence` has a line for each quote, with the citation."""
     values = vars(relation) | {"documents": "; ".join(documents(relation)), "evidence": "\n".join(quotes(relation))}
-    return {name: values[name] for name in COLUMNS}
+    return {name: cell(values[name]) for name in COLUMNS}

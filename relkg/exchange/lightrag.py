@@ -18,6 +18,7 @@ from operator import itemgetter
 from typing import Any, BinaryIO
 
 from relkg.domain.relation import Relation
+from relkg.domain.states import Flag
 from relkg.exchange import cells
 from relkg.exchange.jsonl import line
 from relkg.exchange.nodes import Node, edge_type, ends, is_fact, scratch
@@ -86,13 +87,13 @@ def _entity(db: sqlite3.Connection, node: Node, chunk: str, documents: list[str]
 
 
 def _sentence(relation: Relation) -> str:
-    claim = f"{relation.subject} {relation.relation_type} {relation.object}"
-    claim += f" (scope: {relation.scope})" if relation.scope else ""
+    sentence = f"{relation.subject} {relation.relation_type} {relation.object}{relation.qualification}"
     notes = [relation.id, f"independent sources: {relation.independent_sources}"]
     notes += [f"confidence: {relation.confidence_p50:.2f}"]
     notes += [f"reviewer: {relation.decided_by}"] if relation.decided_by else []
+    notes += ["quotes unverified"] if Flag.UNVERIFIED in relation.flags else []
     warning = "" if is_fact(relation) else f"Not an established fact ({relation.maturity}): "
-    return legal(f"{warning}{claim} [{'; '.join(notes)}]")
+    return legal(f"{warning}{sentence} [{'; '.join(notes)}]")
 
 
 def _pairs(db: sqlite3.Connection) -> Iterator[tuple[str, list[dict[str, Any]]]]:

@@ -7,37 +7,49 @@ import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, create_model
 
-from relkg.domain.records import DEFAULT_CONCEPT_TYPE
+from relkg.domain.endings import reads_as_ending
+from relkg.domain.records import QUALIFIERS, Assertion, Qualifiers, record_fields
+from relkg.domain.schema import Schema
 from relkg.errors import RelkgError
 
 M = TypeVar("M", bound=BaseModel)
 
 
-class AssertionRecord(BaseModel):
+class _Imported(BaseModel):
+    """What an imported record has beside the fields of an assertion."""
+
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
     document: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
-    subject: str
-    relation_type: str
-    object: str
-    type_confidence: float
-    evidence: str
-    predicate_raw: str | None = None
-    alt_type: str | None = None
-    alt_type_confidence: float | None = None
-    relation_subtype_raw: str | None = None
-    context_hint: str | None = None
-    is_negated: bool | None = False
-    is_hedged: bool | None = False
-    is_conditional: bool | None = False
-    cross_sentence: bool | None = False
-    likelihood: float | None = Field(None, ge=0, le=1)
-    subject_type: str = DEFAULT_CONCEPT_TYPE
-    object_type: str = DEFAULT_CONCEPT_TYPE
+
+
+_REQUIRED = ("subject", "relation_type", "object", "type_confidence", "evidence")
+_SET_BY_THE_GATE = ("start", "end", "suggested_type")
+_FIELDS: dict[str, Any] = {
+    name: (hint, ...) if name in _REQUIRED else (hint | None, None)
+    for name, hint in record_fields(Assertion).items()
+    if name not in _SET_BY_THE_GATE
+} | {"likelihood": (float | None, Field(None, ge=0, le=1))}
+
+if TYPE_CHECKING:
+    AssertionRecord = _Imported
+else:
+    AssertionRecord = create_model("AssertionRecord", __base__=_Imported, **_FIELDS)
+
+
+def as_assertion(given: dict[str, Any], schema: Schema) -> Assertion:
+    """From those fields of a record that have a value, less its document."""
+    if qualifiers := {name: given.pop(name) for name in QUALIFIERS if name in given}:
+        given["qualifiers"] = Qualifiers(**qualifiers)
+    if given.get("is_negated") and "is_ending" not in given:
+        given["is_ending"] = "until" in qualifiers or reads_as_ending(given["evidence"])
+    if "predicate_raw" not in given:
+        given["predicate_raw"] = schema.reading(given["relation_type"])
+    return Assertion(**given)
 
 
 class TextRecord(BaseModel):

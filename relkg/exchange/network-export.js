@@ -7,7 +7,7 @@ const relations = new Map();
 const concepts = new Map();
 const view = { id: 0, ids: new Set(), selected: null };
 
-const claimOf = ({ ends, reading }) => [`${ends[0].name} `, el("b", {}, reading), ` ${ends[1].name}`];
+const sentenceOf = ({ ends, reading }) => [`${ends[0].name} `, el("b", {}, reading), ` ${ends[1].name}`];
 const busiestFirst = (list) => [...list].sort((a, b) => b.relations.length - a.relations.length);
 const neighboursOf = (concept) =>
   busiestFirst(concept.relations.map(({ from, to }) => concepts.get(from === concept.id ? to : from)));
@@ -50,11 +50,11 @@ function explainRelation(relation) {
     ...list.map(([text, source]) => el("blockquote", {}, text, el("cite", {}, source))),
   ]);
   const facts = Object.entries(relation.facts).flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]);
-  explain(el("h2", {}, claimOf(relation)), MATURITIES.get(relation.maturity)[0], el("dl", {}, facts), quotes);
+  explain(el("h2", {}, sentenceOf(relation)), MATURITIES.get(relation.maturity)[0], el("dl", {}, facts), quotes);
 }
 
 function explainConcept({ name, type, relations: own }) {
-  const rows = own.slice(0, 500).map((each) => el("button", { onclick: () => pick("relation", each.id) }, claimOf(each)));
+  const rows = own.slice(0, 500).map((each) => el("button", { onclick: () => pick("relation", each.id) }, sentenceOf(each)));
   const rest = own.length > rows.length ? `; the first ${rows.length} are listed` : "";
   explain(el("h2", {}, name), `${type}, ${plural(own.length, "relation")}${rest}`, rows);
 }

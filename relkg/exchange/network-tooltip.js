@@ -12,8 +12,8 @@ function tooltipText(id) {
   }
   const edge = scene.edges.find((each) => each.id === id);
   if (!edge) return "";
-  const claim = `${named(edge.from).name} ${edge.reading} ${named(edge.to).name}`;
-  return `${claim}: ${MATURITIES.get(edge.maturity)[0]}, ${plural(edge.sources, "source")}`;
+  const sentence = `${named(edge.from).name} ${edge.reading} ${named(edge.to).name}`;
+  return `${sentence}: ${MATURITIES.get(edge.maturity)[0]}, ${plural(edge.sources, "source")}`;
 }
 
 function drawTooltip() {

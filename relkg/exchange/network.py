@@ -10,9 +10,9 @@ from typing import Any
 from jinja2 import DictLoader, Environment
 from pyvis.network import Network
 
-from relkg.domain.palette import MATURITY_LOOKS
 from relkg.domain.relation import Relation
 from relkg.domain.schema import Schema
+from relkg.exchange.palette import MATURITY_LOOKS
 
 _TYPE_COLOURS = {
     "Product": "#3b82f6",
@@ -46,7 +46,7 @@ def edge(relation: Relation, schema: Schema) -> dict[str, Any]:
         "id": relation.id,
         "from": relation.subject_id,
         "to": relation.object_id,
-        "reading": schema.reading(relation.relation_type, negated=relation.maturity == "NEGATED"),
+        "reading": schema.reading(relation.relation_type, negated=relation.is_denial),
         "directed": not schema.is_symmetric(relation.relation_type),
         "maturity": relation.maturity,
         "sources": relation.independent_sources,

@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from relkg.domain.relation import Relation
+from relkg.domain.states import Maturity
 
 
 class Node(NamedTuple):
@@ -24,7 +25,7 @@ def ends(relation: Relation) -> tuple[Node, Node]:
 
 
 def is_fact(relation: Relation) -> bool:
-    return relation.maturity == "VALIDATED"
+    return relation.maturity is Maturity.VALIDATED
 
 
 def edge_type(relation: Relation) -> str:

@@ -15,15 +15,10 @@ Tables = dict[str, dict[str, type]]
 Row = tuple[str, Iterable[Any]]
 """A table's name, and the values."""
 
-_QUOTE: dict[str, type] = {
-    "document": str, "page": int, "heading": str, "start": int, "end": int, "type_confidence": float,
-    "predicate_raw": str, "context_hint": str, "is_negated": bool, "is_hedged": bool, "is_conditional": bool,
-    "verified": bool, "engine": str, "model": str,
-}  # fmt: skip
 _NOW = ("subject", "relation_type", "object", "maturity")
 TABLES: Tables = {
     "edges": {name: cells.FACTS.get(name, str) for name in cells.COLUMNS},
-    "evidence": {"edge_id": str, "id": str, "stance": str, "quote": str, **_QUOTE},
+    "evidence": {"edge_id": str, "id": str, "stance": str, "quote": str, **cells.QUOTE_FACTS},
     "concepts": {"id": str, "name": str, "type": str},
 }
 CHANGE_TABLES: Tables = {"changes": dict.fromkeys(("change", "changed_at", "id", *_NOW), str), **TABLES}
@@ -41,14 +36,18 @@ def change_rows(changes: Iterable[Change]) -> Iterator[Row]:
     with scratch() as db:
         seen = Seen(db)
         for each in changes:
-            yield "changes", (*each.fields().values(), *(getattr(each.relation, name, None) for name in _NOW))
+            yield (
+                "changes",
+                (*each.fields().values(), *(cells.cell(getattr(each.relation, name, None)) for name in _NOW)),
+            )
             if each.added:
                 yield from _rows_of(each.added, seen)
 
 
 def _rows_of(relation: Relation, seen: Seen) -> Iterator[Row]:
     yield "edges", cells.flat(relation).values()
-    for stance, item in cells.stances(relation):
-        yield "evidence", (relation.id, item.id, stance, item.evidence, *(getattr(item, name) for name in _QUOTE))
+    for item in cells.cited(relation):
+        facts = (getattr(item, name) for name in cells.QUOTE_FACTS)
+        yield "evidence", (relation.id, item.id, str(item.stance), item.evidence, *facts)
     for node in seen.new_ends(relation):
         yield "concepts", node

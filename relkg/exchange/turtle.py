@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from relkg.domain.names import document_id
 from relkg.domain.relation import Relation
+from relkg.domain.states import Stance
 from relkg.exchange import cells
 from relkg.exchange.jsonl import line
 from relkg.exchange.nodes import Seen, is_fact, scratch
@@ -21,8 +22,14 @@ _PREFIXES = """\
 @prefix id: <urn:relkg:id:> .
 """
 _TIMES = ("decided_at", "last_seen")
-_QUOTE = ("page", "heading", "start", "end", "type_confidence", "context_hint", "is_hedged", "is_conditional")
-_LINKS = {"supports": "prov:wasDerivedFrom", "denies": "relkg:denied_by", "opposes": "relkg:opposed_by"}
+_LINKS = {
+    Stance.SUPPORTS: "prov:wasDerivedFrom",
+    Stance.DENIES: "relkg:denied_by",
+    Stance.EXCEPTS: "relkg:excepted_by",
+    Stance.PREDATES: "relkg:predated_by",
+    Stance.OPPOSES: "relkg:opposed_by",
+    Stance.ENDS: "relkg:ended_by",
+}
 
 
 def write(relations: Iterable[Relation], out: BinaryIO) -> None:
@@ -39,7 +46,6 @@ def _blocks(relation: Relation, seen: Seen) -> Iterator[str]:
     predicate = _term("relation", relation.relation_type)
     if is_fact(relation):
         yield _block(relation.subject_id, f"{predicate} id:{relation.object_id}")
-    stances = cells.stances(relation)
     yield _block(
         relation.id,
         "a rdf:Statement",
@@ -47,9 +53,9 @@ def _blocks(relation: Relation, seen: Seen) -> Iterator[str]:
         f"rdf:predicate {predicate}",
         f"rdf:object id:{relation.object_id}",
         *_properties(relation, cells.FACTS),
-        *(f"{_LINKS[stance]} id:{item.id}" for stance, item in stances),
+        *(f"{_LINKS[item.stance]} id:{item.id}" for item in cells.cited(relation)),
     )
-    for _, item in stances:
+    for item in cells.cited(relation):
         source = document_id(item.document)
         if seen.add(source):
             yield _block(source, "a prov:Entity, relkg:Document", f"rdfs:label {line(item.document)}")
@@ -58,7 +64,7 @@ def _blocks(relation: Relation, seen: Seen) -> Iterator[str]:
             "a prov:Entity, relkg:Quote",
             f"prov:value {line(item.evidence)}",
             f"prov:wasQuotedFrom id:{source}",
-            *_properties(item, _QUOTE),
+            *_properties(item, cells.QUOTE_FACTS),
         )
 
 
@@ -76,5 +82,7 @@ def _properties(owner: object, names: Iterable[str]) -> Iterator[str]:
         value = getattr(owner, name)
         if isinstance(value, float):
             yield f'relkg:{name} "{value}"^^xsd:double'
+        elif isinstance(value, list):
+            yield from (f"relkg:{name} {line(each)}" for each in value)
         elif value is not None:
             yield f"relkg:{name} {line(value)}{'^^xsd:dateTime' if name in _TIMES else ''}"

@@ -5,7 +5,6 @@ DBOS stores a workflow's arguments and results, so only ids are passed and nothi
 
 from __future__ import annotations
 
-import logging
 import queue
 import threading
 import time
@@ -16,47 +15,38 @@ from typing import NoReturn
 
 from dbos import DBOS, Queue, SetWorkflowID
 
+from relkg import fault_log
 from relkg.domain.batching import batches
-from relkg.domain.config import EngineOptions
-from relkg.errors import RelkgError, StorageError, is_disk_full, sentence_for
-from relkg.store import dialects, documents, faults, log
-from relkg.workspace.documents import extraction, imports
+from relkg.errors import RelkgError, StorageError, is_disk_full
+from relkg.workspace import opening
+from relkg.workspace.documents import dispatch, extraction
+from relkg.workspace.engines import ENGINES
 from relkg.workspace.session import Store
 
 _VERSION = "1"
 """Pinned, or an upgrade would strand queued work. Raise it only if the workflow's steps change."""
-_AT_ONCE = {"embedded": 2, "llm": 16}
-"""Documents for each engine. A model's calls have their own limit, which small documents must be able to fill."""
 _POLL_SECONDS = 0.2
 _SWEEP_SECONDS = 2.0
-_AGAIN = "-again"
-"""Ends the id of a job that took the place of one whose workflow ended too early."""
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
-
-_log = logging.getLogger(__name__)
 
 
 def run(store: Store) -> NoReturn:
     """Work until the process is ended. Raises `StorageError` when the database fails, and the process must then end."""
-    url, me = store.database.url, f"worker-{uuid.uuid4().hex[:12]}"
+    me = f"worker-{uuid.uuid4().hex[:12]}"
     stops: queue.SimpleQueue[StorageError] = queue.SimpleQueue()
-    faults.on_full_disk(lambda error: stops.put(faults.unusable(url, error)))
 
     def pause() -> None:
         with suppress(queue.Empty):
             raise stops.get(timeout=_POLL_SECONDS)
         check_lock()
 
-    # The lock shows that this worker lives. Unlike a heartbeat, it lapses the moment that the worker dies.
-    with dialects.keeping(url, me) as check_lock, faults.explained(url):
+    with dispatch.alive(store, me, stops.put) as check_lock:
         try:
             _dispatch(store, me, *_launch(store, me, stops.put), pause)
         except Exception:
             if stops.empty():
                 raise
             raise stops.get() from None  # DBOS wraps the cause in errors of its own.
-        finally:
-            dialects.forget_lock(url, me)
 
 
 def _launch(
@@ -79,16 +69,14 @@ def _launch(
             extraction.fail(store, document, job, str(error))
         except Exception as error:
             if is_disk_full(error):
-                raise StorageError(sentence_for(error, "The worker")) from error
-            _log.debug("A job failed", exc_info=True)
-            cause = f"Reading stopped on a fault in relkg ({type(error).__name__}); retry, and report it if it recurs."
-            extraction.fail(store, document, job, cause)
+                raise StorageError(fault_log.sentence_for(error, "The worker")) from error
+            extraction.fail(store, document, job, fault_log.sentence_for(error, "Reading"))
 
-    with dialects.holding(store.database.url, "launch", wait=True):
+    with dispatch.launching(store):
         DBOS(
             config={
                 "name": "relkg",
-                "system_database_url": dialects.jobs_url(store.database.url).render_as_string(hide_password=False),
+                "system_database_url": dispatch.jobs_database(store),
                 "application_version": _VERSION,
                 "executor_id": me,
                 "log_level": "CRITICAL",
@@ -113,8 +101,8 @@ def _launch(
 
         DBOS.launch()
         queues = {
-            engine: DBOS.register_queue(engine, worker_concurrency=limit, polling_interval_sec=0.1)
-            for engine, limit in _AT_ONCE.items()
+            engine: DBOS.register_queue(engine, worker_concurrency=kind.documents_at_once, polling_interval_sec=0.1)
+            for engine, kind in ENGINES.items()
         }
     return queues, ingest
 
@@ -125,17 +113,14 @@ def _dispatch(
     enqueued: set[str] = set()
     swept = -_SWEEP_SECONDS
     while True:
-        with store.database.read() as db:
-            waiting, unweighed = documents.listed(db, active=True), log.is_unweighed(db)
-        jobs = {row["job"]: row["id"] for row in waiting}
-        for row in (row for row in waiting if row["job"] not in enqueued):
-            engine = EngineOptions.model_validate_json(row["options"]).engine
-            with SetWorkflowID(row["job"]):  # Whichever worker comes second changes nothing.
-                queues[engine].enqueue(ingest, row["id"], row["job"])
+        waiting = dispatch.waiting(store)
+        jobs = {job.id: job.document for job in waiting}
+        for job in (job for job in waiting if job.id not in enqueued):
+            with SetWorkflowID(job.id):  # Whichever worker comes second changes nothing.
+                queues[job.engine].enqueue(ingest, job.document, job.id)
         enqueued = set(jobs)
         if time.monotonic() - swept > _SWEEP_SECONDS:
-            if unweighed:
-                imports.finish_interrupted(store)
+            opening.finish_interrupted(store)
             for some in batches(jobs.items()):
                 _sweep(store, me, dict(some))
             swept = time.monotonic()
@@ -144,26 +129,11 @@ def _dispatch(
 
 def _sweep(store: Store, me: str, jobs: dict[str, str]) -> None:
     """Take over from dead workers, and see to the documents that are still active after their workflows ended."""
-    url = store.database.url
     found = DBOS.list_workflows(
         workflow_ids=list(jobs), status=["PENDING", *_ENDED], load_input=False, load_output=False
     )
     for other in {flow.executor_id for flow in found if flow.status == "PENDING" and flow.executor_id} - {me}:
-        with dialects.holding(url, other, wait=False) as dead:
-            if dead:
-                DBOS.recover_workflows([other])
-                dialects.forget_lock(url, other)
+        dispatch.if_dead(store, other, DBOS.recover_workflows)
     for flow in found:
         if flow.status in _ENDED:
-            _queue_again(store, jobs[flow.workflow_id], flow.workflow_id)
-
-
-def _queue_again(store: Store, document: str, job: str) -> None:
-    """A full disk or a restored backup deserves another try. A document that ends worker after worker does not."""
-    if job.endswith(_AGAIN):
-        cause = "Reading was interrupted and could not go on; check the disk space and memory, and retry."
-        extraction.fail(store, document, job, cause)
-        return
-    with store.database.write() as db:
-        if (row := documents.get(db, document)) and row["job"] == job:
-            documents.change(db, document, status="queued", job=uuid.uuid4().hex + _AGAIN)
+            dispatch.queue_again(store, jobs[flow.workflow_id], flow.workflow_id)

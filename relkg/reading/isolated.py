@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from relkg import fault_log
 from relkg.domain.text import DocumentText
 from relkg.errors import RelkgError
-from relkg.processes import CrashError, Pool
+from relkg.fault_log import CrashError
+from relkg.processes import Pool
 from relkg.reading import read_document
 
 TIME_LIMIT = 900.0
@@ -25,7 +27,8 @@ def read_in_isolation(
         except TimeoutError as error:
             raise RelkgError(f"Reading the file took over {limit:g} seconds; split it, or save it anew.") from error
         except CrashError as error:
-            raise RelkgError(f"The file crashed its reader ({error}); save it anew or in another format.") from error
+            remedy = f"save it anew or in another format, or {fault_log.record(error)}"
+            raise RelkgError(f"The file crashed its reader ({error}); {remedy}.") from error
         finally:
             if len(data) > _REUSE_UNDER:
                 child.end()

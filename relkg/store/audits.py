@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
 
 from relkg.store import changes
-from relkg.store.sql import insert_all, records
+from relkg.store.sql import as_records, insert_all, selecting
 from relkg.store.tables import audit_items, audits, edges
+
+
+class Sample(NamedTuple):
+    id: int
+    drawn_at: str
+    drawn_by: str
+    edges: int
+    """How many the graph had then."""
+    last_change: int
+
+
+class Judgement(NamedTuple):
+    edge_id: str
+    is_right: bool | None
+    judged_by: str | None
 
 
 def draw(db: Connection, size: int, by: str, at: str) -> int:
@@ -24,12 +39,13 @@ def draw(db: Connection, size: int, by: str, at: str) -> int:
     return len(sample)
 
 
-def newest_first(db: Connection) -> list[dict[str, Any]]:
-    return records(db, select(audits).order_by(audits.c.id.desc()))
+def newest_first(db: Connection) -> list[Sample]:
+    return as_records(Sample, db.execute(selecting(audits, Sample).order_by(audits.c.id.desc())))
 
 
-def items(db: Connection, audit: int) -> list[dict[str, Any]]:
-    return records(db, select(audit_items).where(audit_items.c.audit_id == audit).order_by(audit_items.c.place))
+def items(db: Connection, audit: int) -> list[Judgement]:
+    query = selecting(audit_items, Judgement).where(audit_items.c.audit_id == audit).order_by(audit_items.c.place)
+    return as_records(Judgement, db.execute(query))
 
 
 def judge(db: Connection, audit: int, edge: str, right: bool | None, by: str | None) -> None:

@@ -3,25 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from relkg.domain.concepts import Node
 from relkg.domain.names import fold
-from relkg.store.sql import records, select_in
+from relkg.domain.triples import Triple
+from relkg.store.sql import as_records, select_in, selecting
 from relkg.store.tables import assertions, concepts, relations
 
-
-def by_id(db: Connection, concept: str) -> dict[str, Any] | None:
-    return next(iter(records(db, select(concepts).where(concepts.c.id == concept))), None)
+_NODES = selecting(concepts, Node)
 
 
-def search(db: Connection, text: str, kind: str | None, limit: int) -> list[dict[str, Any]]:
+def by_key(db: Connection, keys: Iterable[str]) -> dict[str, Node]:
+    return {node.key: node for node in as_records(Node, select_in(db, _NODES, concepts.c.key, keys))}
+
+
+def by_id(db: Connection, concept: str) -> Node | None:
+    return next(iter(as_records(Node, db.execute(_NODES.where(concepts.c.id == concept)))), None)
+
+
+def search(db: Connection, text: str, kind: str | None, limit: int) -> list[Node]:
     """Those with the text in any spelling, the most connected first."""
-    query = select(concepts).order_by(concepts.c.relations.desc(), concepts.c.key.desc()).limit(limit)
+    query = _NODES.order_by(concepts.c.relations.desc(), concepts.c.key.desc()).limit(limit)
     if text.strip():
         query = query.where(concepts.c.search.contains(fold(text), autoescape=True))
-    return records(db, query.where(concepts.c.type == kind) if kind else query)
+    return as_records(Node, db.execute(query.where(concepts.c.type == kind) if kind else query))
 
 
 def names(db: Connection) -> dict[str, str]:
@@ -42,8 +49,8 @@ def spellings(db: Connection, keys: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def triples_of(db: Connection, keys: Iterable[str]) -> set[tuple[str, str, str]]:
-    """The undecided relations of these concepts."""
+def triples_of(db: Connection, keys: Iterable[str]) -> set[Triple]:
+    """The relations of these concepts."""
     ends, wanted = (relations.c.subject_key, relations.c.object_key), list(keys)
-    query = select(ends[0], relations.c.relation_type, ends[1]).where(relations.c.decision.is_(None))
-    return {(row[0], row[1], row[2]) for end in ends for row in select_in(db, query, end, wanted)}
+    query = select(ends[0], relations.c.relation_type, ends[1])
+    return {Triple(*row) for end in ends for row in select_in(db, query, end, wanted)}

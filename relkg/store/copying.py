@@ -10,12 +10,12 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import Connection, Table, func, select, update
+from sqlalchemy import Connection, RowMapping, Table, func, select, update
 
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects, faults, sqlite_file, tables
 from relkg.store.database import Database, is_workspace_file
-from relkg.store.sql import Record, insert_all
+from relkg.store.sql import insert_all
 
 _ROWS_AT_ONCE = 2000
 _BULKY = (tables.files, tables.texts)
@@ -45,7 +45,7 @@ def copy(source: Database, location: str) -> dict[str, int]:
     return counts
 
 
-def _rows(source: Database, counts: dict[str, int]) -> Generator[tuple[Table, Sequence[Record]], None, None]:
+def _rows(source: Database, counts: dict[str, int]) -> Generator[tuple[Table, Sequence[RowMapping]], None, None]:
     """Owners come before what they own. As a generator it keeps the source's faults apart from the target's."""
     with source.read() as db:
         counts.update(_counts(db))

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, column, inspect, select, table, update
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects, faults, sqlite_file, tables
 
-HEAD = "0001"
+HEAD = "0002"
 """The newest migration. Knowing it spares every start the import of Alembic."""
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION_TABLE = "relkg_version"
@@ -85,6 +85,15 @@ class Database:
         with self._turn, faults.explained(self.url), self._engine.begin() as connection:
             connection.execute(update(tables.state).values(revision=tables.state.c.revision + 1))
             yield connection
+
+    @contextmanager
+    def scratch_copy_writable(self) -> Iterator[bool]:
+        """For finishing the upgrade of a read-only file's private copy. Gives whether there is one."""
+        was, self.is_read_only = self.is_read_only, self.is_read_only and not self._scratch
+        try:
+            yield self._scratch is not None
+        finally:
+            self.is_read_only = was
 
     def close(self) -> None:
         self._engine.dispose()

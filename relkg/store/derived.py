@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from relkg.domain.batching import batches
-from relkg.domain.claims import Pair, pair_of
+from relkg.domain.concepts import Node, centrality
+from relkg.domain.names import fold
+from relkg.domain.states import Maturity
+from relkg.domain.triples import Pair, pair_of
+from relkg.domain.weighing import Mentions, Weighed
 from relkg.store import changes
-from relkg.store.sql import Record, delete_in, insert_all, pair_text, records_in, select_in
-from relkg.store.tables import concepts, edges, relation_counts, relations, retractions
+from relkg.store.sql import as_records, delete_in, insert_records, names_of, pair_text, select_in
+from relkg.store.tables import concepts, edges, endings, relation_counts, relations
 
 _SUBJECT, _OBJECT = concepts.alias("subjects"), concepts.alias("objects")
 NAMED = relations.join(_SUBJECT, _SUBJECT.c.key == relations.c.subject_key).join(
@@ -20,15 +23,15 @@ NAMED = relations.join(_SUBJECT, _SUBJECT.c.key == relations.c.subject_key).join
 )
 """Relations with their two concepts."""
 SUBJECT, OBJECT = _SUBJECT.c, _OBJECT.c
-_VALIDATED = relations.c.maturity == "VALIDATED"
+_VALIDATED = relations.c.maturity == Maturity.VALIDATED
 
 
-def relations_between(db: Connection, pairs: Iterable[Pair]) -> list[dict[str, Any]]:
-    return records_in(db, select(relations), relations.c.pair, map(pair_text, pairs))
-
-
-def concepts_by_key(db: Connection, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
-    return {row["key"]: row for row in records_in(db, select(concepts), concepts.c.key, keys)}
+def relations_between(db: Connection, pairs: Iterable[Pair]) -> list[Weighed]:
+    columns = (relations.c["sources" if name == "source_ids" else name] for name in names_of(Weighed))
+    found = as_records(Weighed, select_in(db, select(*columns), relations.c.pair, map(pair_text, pairs)))
+    for relation in found:
+        relation.mentions = list(map(Mentions._make, relation.mentions))
+    return found
 
 
 def degrees(db: Connection, keys: Iterable[str]) -> dict[str, int]:
@@ -36,9 +39,19 @@ def degrees(db: Connection, keys: Iterable[str]) -> dict[str, int]:
     return {row[0]: row[1] for row in rows}
 
 
-def replace_relations(db: Connection, old: Sequence[Record], new: Sequence[Record]) -> None:
-    delete_in(db, relations, relations.c.id, (row["id"] for row in old))
-    insert_all(db, relations, new)
+def replace_relations(
+    db: Connection, old: Sequence[Weighed], new: Sequence[Weighed], central: Mapping[str, int]
+) -> None:
+    """`central` has the centrality of the new relations' concepts."""
+    delete_in(db, relations, relations.c.id, (each.id for each in old))
+    insert_records(
+        db,
+        relations,
+        new,
+        pair=lambda each: pair_text(each.triple.pair),
+        sources=lambda each: each.source_ids,
+        priority=lambda each: each.worth * (central[each.subject_key] * central[each.object_key]),
+    )
     change: Counter[tuple] = Counter(map(_sort_of, new))
     change.subtract(map(_sort_of, old))
     sort = [relation_counts.c[name] for name in ("queue", "maturity", "relation_type", "decided")]
@@ -48,13 +61,19 @@ def replace_relations(db: Connection, old: Sequence[Record], new: Sequence[Recor
             db.execute(insert(relation_counts).values({**dict(zip(sort, values, strict=True)), "number": more}))
 
 
-def _sort_of(row: Record) -> tuple[str, str, str, bool]:
-    return row["queue"] or "", row["maturity"], row["relation_type"], row["decision"] is not None
+def _sort_of(relation: Weighed) -> tuple[str, str, str, bool]:
+    return str(relation.queue or ""), str(relation.maturity), relation.relation_type, relation.decision is not None
 
 
-def replace_concepts(db: Connection, gone: Iterable[str], rows: Sequence[Record]) -> None:
+def replace_concepts(db: Connection, gone: Iterable[str], new: Sequence[Node]) -> None:
     delete_in(db, concepts, concepts.c.key, gone)
-    insert_all(db, concepts, rows)
+    insert_records(
+        db,
+        concepts,
+        new,
+        centrality=lambda node: centrality(node.relations),
+        search=lambda node: "\n".join(sorted({fold(spelling) for spelling in (node.name, *node.spellings)})),
+    )
 
 
 def reprioritise(db: Connection, keys: Iterable[str]) -> None:
@@ -70,25 +89,16 @@ def reprioritise(db: Connection, keys: Iterable[str]) -> None:
             )
 
 
-def rename_in_edges(db: Connection, renamed: Iterable[Record]) -> None:
+def rename_in_edges(db: Connection, renamed: Iterable[Node]) -> None:
     for concept in renamed:
-        db.execute(update(edges).where(edges.c.subject_id == concept["id"]).values(subject=concept["name"]))
-        db.execute(update(edges).where(edges.c.object_id == concept["id"]).values(object=concept["name"]))
+        db.execute(update(edges).where(edges.c.subject_id == concept.id).values(subject=concept.name))
+        db.execute(update(edges).where(edges.c.object_id == concept.id).values(object=concept.name))
 
 
 def sync_edges(db: Connection, ids: Iterable[str] | None = None) -> None:
     """Make the edges with these ids, or all, what their relations say, and log what came and went."""
-    columns = {
-        "id": relations.c.id,
-        "subject": SUBJECT.name,
-        "object": OBJECT.name,
-        "subject_id": SUBJECT.id,
-        "object_id": OBJECT.id,
-        **{
-            name: relations.c[name]
-            for name in ("relation_type", "scope", "confidence_p50", "distinct_docs", "last_seen")
-        },
-    }
+    named = {"subject": SUBJECT.name, "object": OBJECT.name, "subject_id": SUBJECT.id, "object_id": OBJECT.id}
+    columns = {name: named[name] if name in named else relations.c[name] for name in edges.c.keys()}  # noqa: SIM118
     validated = select(*columns.values()).select_from(NAMED).where(_VALIDATED)
     for batch in [None] if ids is None else batches(ids):
         dropped = delete(edges) if batch is None else delete(edges).where(edges.c.id.in_(batch))
@@ -103,17 +113,6 @@ def pairs_from(db: Connection, subject: str, relation_type: str) -> list[Pair]:
     return [pair_of(subject, target) for target in db.scalars(select(relations.c.object_key).where(mine))]
 
 
-def replace_retractions(db: Connection, origins: Iterable[str], rows: Sequence[Record]) -> None:
-    if db.scalar(select(retractions.c.id).limit(1)):
-        delete_in(db, retractions, retractions.c.origin, origins)
-    insert_all(db, retractions, rows)
-
-
-def retractions_by_id(db: Connection, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
-    rows = records_in(db, select(retractions).order_by(retractions.c.origin), retractions.c.id, ids)
-    return {row["id"]: row for row in rows}
-
-
 def clear(db: Connection) -> None:
-    for table in (retractions, relation_counts, relations, concepts):
+    for table in (endings, relation_counts, relations, concepts):
         db.execute(delete(table))

@@ -4,39 +4,57 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import astuple
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, case, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, case, delete, func, insert, select, update
 
 from relkg.domain.batching import batches
+from relkg.domain.names import document_id, storable
 from relkg.domain.sources import word_runs
+from relkg.domain.states import DocumentStatus, PassageStatus
+from relkg.domain.stored import ACTIVE, UNFINISHED, PassageState, StoredDocument
 from relkg.domain.text import DocumentText, Passage, Sentence
-from relkg.store.sql import insert_all, records, records_in, select_in
+from relkg.errors import RelkgError
+from relkg.store.sql import as_records, insert_all, select_in, selecting
 from relkg.store.tables import documents, files, passages, texts
 
-ACTIVE = ("queued", "running")
-UNFINISHED = ("partial", "failed")
+_DOCUMENTS = selecting(documents, StoredDocument)
 
 
-def get(db: Connection, document: str) -> dict[str, Any] | None:
+def _fetch(db: Connection, query: Select) -> list[StoredDocument]:
+    return as_records(StoredDocument, db.execute(query))
+
+
+def get(db: Connection, document: str) -> StoredDocument | None:
     return by_id(db, [document]).get(document)
 
 
-def by_id(db: Connection, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
-    return {row["id"]: row for row in records_in(db, select(documents), documents.c.id, ids)}
+def named(db: Connection, name: str) -> StoredDocument:
+    """Raises if there is none, since the name is a user's."""
+    if found := get(db, document_id(storable(name))):
+        return found
+    raise RelkgError(f"There is no document '{name}'; `relkg documents` lists the names.")
 
 
-def listed(db: Connection, *, active: bool = False) -> list[dict[str, Any]]:
-    query = select(documents).where(documents.c.status.in_(ACTIVE)) if active else select(documents)
-    return sorted(records(db, query), key=lambda row: row["name"])
+def by_id(db: Connection, ids: Iterable[str]) -> dict[str, StoredDocument]:
+    return {each.id: each for each in as_records(StoredDocument, select_in(db, _DOCUMENTS, documents.c.id, ids))}
 
 
-def matching(db: Connection, text: str, limit: int) -> list[dict[str, Any]]:
+def listed(db: Connection, *, active: bool = False) -> list[StoredDocument]:
+    query = _DOCUMENTS.where(documents.c.status.in_(ACTIVE)) if active else _DOCUMENTS
+    return sorted(_fetch(db, query), key=lambda each: each.name)
+
+
+def matching(db: Connection, text: str, limit: int) -> list[StoredDocument]:
     """Those with the text in their names: first what is waiting or in trouble, then the newest."""
-    query = select(documents).where(documents.c.name.icontains(text, autoescape=True)).limit(limit)
-    urgent = records(db, query.where(documents.c.status.in_((*ACTIVE, *UNFINISHED))).order_by(documents.c.name))
-    rest = query.where(documents.c.status == "done").order_by(documents.c.added_at.desc(), documents.c.name)
-    return (urgent + records(db, rest))[:limit]
+    query = _DOCUMENTS.where(documents.c.name.icontains(text, autoescape=True)).limit(limit)
+    urgent = _fetch(db, query.where(documents.c.status.in_((*ACTIVE, *UNFINISHED))).order_by(documents.c.name))
+    done = query.where(documents.c.status == DocumentStatus.DONE)
+    return (urgent + _fetch(db, done.order_by(documents.c.added_at.desc(), documents.c.name)))[:limit]
+
+
+def date(db: Connection, document: str) -> str | None:
+    return db.scalar(select(documents.c.date).where(documents.c.id == document))
 
 
 def names_with_files(db: Connection, *, unfinished: bool) -> list[str]:
@@ -44,14 +62,24 @@ def names_with_files(db: Connection, *, unfinished: bool) -> list[str]:
     return sorted(db.scalars(query.where(documents.c.status.in_(UNFINISHED)) if unfinished else query))
 
 
-def totals(db: Connection) -> dict[str, int]:
-    counted = ("passages", "assertions", "associated", "set_aside", "calls", "prompt_tokens", "completion_tokens")
-    sums = db.execute(select(func.count(), *(func.sum(documents.c[name]) for name in counted))).one()
-    return {name: int(number or 0) for name, number in zip(("documents", *counted), sums, strict=True)}
+class Totals(NamedTuple):
+    documents: int
+    passages: int
+    assertions: int
+    associated: int
+    set_aside: int
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
 
 
-def with_bytes(db: Connection, sha256: str) -> list[dict[str, Any]]:
-    return records(db, select(documents).where(documents.c.sha256 == sha256))
+def totals(db: Connection) -> Totals:
+    sums = db.execute(select(func.count(), *(func.sum(documents.c[name]) for name in Totals._fields[1:]))).one()
+    return Totals._make(int(number or 0) for number in sums)
+
+
+def with_bytes(db: Connection, sha256: str) -> list[StoredDocument]:
+    return _fetch(db, _DOCUMENTS.where(documents.c.sha256 == sha256))
 
 
 def create(db: Connection, named: dict[str, str], added_at: str) -> None:
@@ -60,7 +88,7 @@ def create(db: Connection, named: dict[str, str], added_at: str) -> None:
     counts |= dict.fromkeys(("run_tokens", "calls", "prompt_tokens", "completion_tokens"), 0)
     blank = {
         "run": "",
-        "status": "done",
+        "status": DocumentStatus.DONE,
         "options": "{}",
         "title": "",
         "unread_pages": [],
@@ -131,7 +159,7 @@ def save_text(db: Connection, document: str, sha256: str, text: DocumentText) ->
     insert_all(
         db,
         passages,
-        [{"document_id": document, "number": p.index, "status": "pending"} for p in text.passages],
+        [{"document_id": document, "number": p.index, "status": PassageStatus.PENDING} for p in text.passages],
     )
     pages = max((*(number for _, number in text.pages), *text.unread_pages), default=0)
     # A corrected date stays, unless this version gives another date than the last did.
@@ -168,12 +196,17 @@ def runs(db: Connection, document: str) -> bytes:
     return db.scalar(select(texts.c.runs).where(texts.c.document_id == document)) or b""
 
 
-def passage_states(db: Connection, document: str) -> list[dict[str, Any]]:
-    return records(db, select(passages).where(passages.c.document_id == document).order_by(passages.c.number))
+def passage_states(db: Connection, document: str) -> list[PassageState]:
+    query = selecting(passages, PassageState).where(passages.c.document_id == document).order_by(passages.c.number)
+    return as_records(PassageState, db.execute(query))
 
 
-def mark_passages(db: Connection, document: str, numbers: Iterable[int], status: str, **notes: str | None) -> None:
+def mark_passages(
+    db: Connection, document: str, numbers: Iterable[int], status: PassageStatus, **notes: str | None
+) -> None:
     mine = passages.c.document_id == document
     for batch in batches(numbers):
         db.execute(update(passages).where(mine, passages.c.number.in_(batch)).values(status=status, **notes))
-    change(db, document, passages_done=db.scalar(select(func.count()).where(mine, passages.c.status == "done")))
+    change(
+        db, document, passages_done=db.scalar(select(func.count()).where(mine, passages.c.status == PassageStatus.DONE))
+    )

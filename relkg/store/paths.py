@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from sqlalchemy import Connection, select
 
+from relkg.domain.filters import Filter
 from relkg.store.neighbourhoods import ENDS, passing
 from relkg.store.sql import select_in
 from relkg.store.tables import relations
-from relkg.store.views import Filter
 
 LONGEST = 8
 

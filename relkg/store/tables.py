@@ -8,6 +8,9 @@ from sqlalchemy import JSON, BigInteger, Index, MetaData, Table
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
+from relkg.domain.states import DocumentStatus, Maturity, PassageStatus, Queue, SetAside
+from relkg.store.columns import IDS, QUALIFIERS, one_of
+
 metadata = MetaData()
 
 
@@ -20,7 +23,11 @@ def _owner(*, primary_key: bool = False, index: bool = False) -> Any:
 
 
 def _json() -> Any:
-    return Field(sa_type=JSON)
+    return _typed(JSON)
+
+
+def _typed(kind: Any, *, index: bool = False) -> Any:
+    return Field(sa_type=kind, index=index)
 
 
 # Truth
@@ -36,7 +43,7 @@ class StateRow(Row, table=True):
     """Changes with the decisions, the acronyms and the settings."""
     config: str
     unweighed: bool
-    """A large import has stored assertions whose relations are not up to date yet."""
+    """A large import or a migration has left relations that are not up to date yet."""
 
 
 class DocumentRow(Row, table=True):
@@ -44,11 +51,9 @@ class DocumentRow(Row, table=True):
     id: str = Field(primary_key=True)
     name: str = Field(unique=True)
     sha256: str | None = Field(index=True)
-    """Of the newest bytes. None for a source known only from imports."""
-    status: str = Field(index=True)
+    status: str = _typed(one_of(DocumentStatus), index=True)
     error: str | None
     job: str | None
-    """The job whose results are wanted. Those of any other are dropped."""
     options: str
     run: str = Field(index=True)
     run_tokens: int = Field(sa_type=BigInteger)
@@ -95,11 +100,9 @@ class PassageRow(Row, table=True):
     __tablename__ = "passages"
     document_id: str = _owner(primary_key=True)
     number: int = Field(primary_key=True)
-    status: str
-    """pending, done or failed."""
+    status: str = _typed(one_of(PassageStatus))
     error: str | None
     log: str | None
-    """What reflexion found, a line each."""
 
 
 class ReplyRow(Row, table=True):
@@ -129,19 +132,22 @@ class AssertionRow(Row, table=True):
     likelihood: float | None
     predicate_raw: str
     relation_subtype_raw: str | None
-    context_hint: str | None
+    qualifiers: str | None = _typed(QUALIFIERS)
     is_negated: bool
+    is_ending: bool
     is_hedged: bool
     is_conditional: bool
     cross_sentence: bool
     page: int | None
     heading: str | None
+    locator: str | None
     start: int | None
     end: int | None
     engine: str
     model: str
     prompt_version: str
-    set_aside: str | None
+    set_aside: str | None = _typed(one_of(SetAside))
+    why: str | None
     created_at: str
     evidence: str
 
@@ -154,8 +160,6 @@ class AcronymRow(Row, table=True):
 
 
 class ProposalRow(Row, table=True):
-    """A proposal about a concept has a row for each assertion that it questions."""
-
     __tablename__ = "proposals"
     id: str = Field(primary_key=True)
     assertion_id: str = Field(foreign_key="assertions.id", ondelete="CASCADE", primary_key=True, index=True)
@@ -164,7 +168,6 @@ class ProposalRow(Row, table=True):
     reason: str
     change: dict[str, str] = _json()
     relation_id: str | None = Field(index=True)
-    """Derived: the relation that it bears on while it is open, else None."""
 
 
 class DecisionRow(Row, table=True):
@@ -222,7 +225,19 @@ class ConceptRow(Row, table=True):
     types: dict[str, int] = _json()
 
 
-class RelationRow(Row, table=True):
+class _Qualified(Row):
+    """The columns that qualify a relation, and its edge."""
+
+    scope: str | None
+    exceptions: list[str] = _json()
+    since: str | None
+    until: str | None
+    deadline: str | None
+    recipient: str | None
+    flags: list[str] = _json()
+
+
+class RelationRow(_Qualified, table=True):
     __tablename__ = "relations"
     __table_args__ = (
         Index("ix_relations_queue", "queue", "priority", "id"),
@@ -233,8 +248,8 @@ class RelationRow(Row, table=True):
     subject_key: str = Field(index=True)
     relation_type: str
     object_key: str = Field(index=True)
-    maturity: str
-    queue: str | None
+    maturity: str = _typed(one_of(Maturity))
+    queue: str | None = _typed(one_of(Queue))
     answer: str
     confidence_p50: float
     negated_ratio: float
@@ -244,7 +259,6 @@ class RelationRow(Row, table=True):
     distinct_docs: int
     distinct_chunks: int
     independent_sources: int
-    scope: str | None
     decision: int | None
     decided_by: str | None
     decided_at: str | None
@@ -253,11 +267,10 @@ class RelationRow(Row, table=True):
     worth: float
     priority: float
     """Worth times the centrality of both concepts."""
-    flags: list[str] = _json()
     reasons: list[str] = _json()
     sources: list[list[str]] = _json()
     mentions: list[list[Any]] = _json()
-    documents: str
+    documents: str = _typed(IDS)
 
 
 class CountRow(Row, table=True):
@@ -272,19 +285,19 @@ class CountRow(Row, table=True):
     number: int
 
 
-class RetractionRow(Row, table=True):
-    """An open proposal to end a relation."""
-
-    __tablename__ = "retractions"
+class EndingRow(Row, table=True):
+    __tablename__ = "endings"
     origin: str = Field(primary_key=True)
     """The pair of concepts, or the subject and exclusive type, that it was derived from."""
     id: str = Field(primary_key=True, index=True)
+    assertion_id: str = Field(primary_key=True)
+    pair: str = Field(index=True)
     relation_id: str
-    assertion_id: str
+    rank: int
     reason: str
 
 
-class EdgeRow(Row, table=True):
+class EdgeRow(_Qualified, table=True):
     __tablename__ = "edges"
     id: str = Field(primary_key=True)
     subject: str
@@ -292,7 +305,6 @@ class EdgeRow(Row, table=True):
     object: str
     subject_id: str = Field(index=True)
     object_id: str = Field(index=True)
-    scope: str | None
     confidence_p50: float
     distinct_docs: int
     last_seen: str
@@ -318,5 +330,5 @@ edge_changes = _table("edge_changes")
 concepts = _table("concepts")
 relations = _table("relations")
 relation_counts = _table("relation_counts")
-retractions = _table("retractions")
+endings = _table("endings")
 edges = _table("edges")

@@ -3,101 +3,99 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, select, union_all
+from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, or_, select
 
 from relkg.domain.answers import ANSWERS
-from relkg.domain.claims import Pair, pair_of
+from relkg.domain.filters import Filter
 from relkg.domain.names import document_id, fold
+from relkg.domain.relation import Relation, Standing
+from relkg.domain.states import Flag
+from relkg.domain.triples import Pair, pair_of
 from relkg.store.derived import NAMED, OBJECT, SUBJECT
-from relkg.store.sql import records, records_in
-from relkg.store.tables import concepts, edges, proposals, relation_counts, relations, retractions
+from relkg.store.sql import names_of, select_in
+from relkg.store.tables import concepts, edges, relation_counts, relations
 
+_STANDING = names_of(Standing)
 _RELATIONS = select(
-    relations,
+    *(relations.c[name] for name in _STANDING),
+    relations.c.subject_key,
+    relations.c.object_key,
     SUBJECT.name.label("subject"),
     OBJECT.name.label("object"),
+    SUBJECT.id.label("subject_id"),
+    OBJECT.id.label("object_id"),
     SUBJECT.type.label("subject_type"),
     OBJECT.type.label("object_type"),
+    relations.c.sources.label("source_ids"),
 ).select_from(NAMED)
 
 
-@dataclass(frozen=True)
-class Filter:
-    """Which relations. What is left empty does not narrow them."""
+def _relations(rows: Iterable[Row]) -> list[Relation]:
+    """Without their evidence."""
+    names = list(_RELATIONS.selected_columns.keys())
+    found = [Relation(**dict(zip(names, row, strict=True))) for row in rows]
+    for relation in found:
+        relation.flags = list(map(Flag, relation.flags))
+    return found
 
-    queue: str | None = None
-    maturities: tuple[str, ...] = ()
-    types: tuple[str, ...] = ()
-    concept_types: tuple[str, ...] = ()
-    documents: tuple[str, ...] = ()
-    """Their names."""
-    concept: str | None = None
-    """The key of either end."""
-    subject: str | None = None
-    object: str | None = None
-    """The key of that end."""
-    text: str = ""
-    """Part of a name of either end."""
-    min_sources: int = 0
-    ids: tuple[str, ...] = ()
 
-    def conditions(self) -> Iterator[ColumnElement[bool]]:
-        ends = (relations.c.subject_key, relations.c.object_key)
-        if self.queue:
-            yield relations.c.queue == self.queue
-        if self.maturities:
-            yield relations.c.maturity.in_(self.maturities)
-        if self.types:
-            yield relations.c.relation_type.in_(self.types)
-        if self.min_sources:
-            yield relations.c.independent_sources >= self.min_sources
-        if self.ids:
-            yield relations.c.id.in_(self.ids)
-        if self.documents:
-            yield or_(*(relations.c.documents.contains(document_id(name)) for name in self.documents))
-        if self.concept:
-            yield or_(*(end == self.concept for end in ends))
-        yield from (end == key for end, key in zip(ends, (self.subject, self.object), strict=True) if key)
-        if self.concept_types:
-            typed = select(concepts.c.key).where(concepts.c.type.in_(self.concept_types))
-            yield from (end.in_(typed) for end in ends)
-        if self.text.strip():
-            named = select(concepts.c.key).where(concepts.c.search.contains(fold(self.text), autoescape=True))
-            yield or_(*(end.in_(named) for end in ends))
+def conditions(where: Filter) -> Iterator[ColumnElement[bool]]:
+    ends = (relations.c.subject_key, relations.c.object_key)
+    if where.queue:
+        yield relations.c.queue == where.queue
+    if where.maturities:
+        yield relations.c.maturity.in_(where.maturities)
+    if where.types:
+        yield relations.c.relation_type.in_(where.types)
+    if where.min_sources:
+        yield relations.c.independent_sources >= where.min_sources
+    if where.ids:
+        yield relations.c.id.in_(where.ids)
+    if where.documents:
+        yield or_(*(relations.c.documents.contains(document_id(name)) for name in where.documents))
+    if where.concept:
+        yield or_(*(end == where.concept for end in ends))
+    yield from (end == key for end, key in zip(ends, (where.subject, where.object), strict=True) if key)
+    if where.concept_types:
+        typed = select(concepts.c.key).where(concepts.c.type.in_(where.concept_types))
+        yield from (end.in_(typed) for end in ends)
+    if where.text.strip():
+        named = select(concepts.c.key).where(concepts.c.search.contains(fold(where.text), autoescape=True))
+        yield or_(*(end.in_(named) for end in ends))
 
 
 def _matching(where: Filter) -> Select:
-    return _RELATIONS.where(*where.conditions())
+    return _RELATIONS.where(*conditions(where))
 
 
-def best_first(db: Connection, where: Filter, limit: int | None = None, offset: int = 0) -> list[dict[str, Any]]:
+def best_first(db: Connection, where: Filter, limit: int | None = None, offset: int = 0) -> list[Relation]:
     order = (relations.c.priority.desc(), relations.c.id.desc())
-    return records(db, _matching(where).order_by(*order).limit(limit).offset(offset))
+    return _relations(db.execute(_matching(where).order_by(*order).limit(limit).offset(offset)))
 
 
-def most_settled_first(db: Connection, where: Filter, limit: int) -> list[dict[str, Any]]:
+def most_settled_first(db: Connection, where: Filter, limit: int) -> list[Relation]:
     rank = case({answer: at for at, answer in enumerate(ANSWERS)}, value=relations.c.answer)
-    return records(db, _matching(where).order_by(rank, relations.c.priority.desc(), relations.c.id).limit(limit))
+    return _relations(
+        db.execute(_matching(where).order_by(rank, relations.c.priority.desc(), relations.c.id).limit(limit))
+    )
 
 
-def after(db: Connection, where: Filter, last: str, size: int) -> list[dict[str, Any]]:
+def after(db: Connection, where: Filter, last: str, size: int) -> list[Relation]:
     """The next relations in order of id."""
-    return records(db, _matching(where).where(relations.c.id > last).order_by(relations.c.id).limit(size))
+    return _relations(db.execute(_matching(where).where(relations.c.id > last).order_by(relations.c.id).limit(size)))
 
 
-def in_batches(db: Connection, where: Filter, size: int = 1000) -> Iterator[list[dict[str, Any]]]:
+def in_batches(db: Connection, where: Filter, size: int = 1000) -> Iterator[list[Relation]]:
     """In order of id, with only one batch in memory."""
     last = ""
     while rows := after(db, where, last, size):
         yield rows
-        last = rows[-1]["id"]
+        last = rows[-1].id
 
 
-def by_id(db: Connection, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
-    return {row["id"]: row for row in records_in(db, _RELATIONS, relations.c.id, ids)}
+def by_id(db: Connection, ids: Iterable[str]) -> dict[str, Relation]:
+    return {each.id: each for each in _relations(select_in(db, _RELATIONS, relations.c.id, ids))}
 
 
 def _sorts(where: Filter) -> Select | None:
@@ -109,21 +107,21 @@ def _sorts(where: Filter) -> Select | None:
         "maturity": where.maturities,
         "relation_type": where.types,
     }
-    conditions = (relation_counts.c[name].in_(values) for name, values in wanted.items() if values)
-    return select(func.sum(relation_counts.c.number)).where(relation_counts.c.number > 0, *conditions)
+    chosen = (relation_counts.c[name].in_(values) for name, values in wanted.items() if values)
+    return select(func.sum(relation_counts.c.number)).where(relation_counts.c.number > 0, *chosen)
 
 
 def count(db: Connection, where: Filter) -> int:
-    counted = select(func.count()).select_from(relations).where(*where.conditions())
+    counted = select(func.count()).select_from(relations).where(*conditions(where))
     return int(db.scalar(counted if (stored := _sorts(where)) is None else stored) or 0)
 
 
 def count_by(db: Connection, column: str, where: Filter | None = None) -> dict[str, int]:
     where = where or Filter()
-    counted = select(func.count()).where(*where.conditions())
+    counted = select(func.count()).where(*conditions(where))
     query, table = (counted, relations) if (stored := _sorts(where)) is None else (stored, relation_counts)
     rows = db.execute(query.add_columns(table.c[column]).group_by(table.c[column]))
-    return {row[1]: int(row[0]) for row in rows if row[1]}
+    return {str(row[1]): int(row[0]) for row in rows if row[1]}
 
 
 def count_decided(db: Connection) -> int:
@@ -136,30 +134,9 @@ def is_empty(db: Connection) -> bool:
 
 
 def pairs_of(db: Connection, concept: str) -> set[Pair]:
-    query = select(relations.c.subject_key, relations.c.object_key).where(*Filter(concept=concept).conditions())
+    query = select(relations.c.subject_key, relations.c.object_key).where(*conditions(Filter(concept=concept)))
     return {pair_of(*row) for row in db.execute(query)}
 
 
 def sizes(db: Connection) -> dict[str, int]:
     return {table.name: db.execute(select(func.count()).select_from(table)).scalar_one() for table in (concepts, edges)}
-
-
-_OPEN = union_all(
-    select(proposals.c.id, proposals.c.relation_id).where(proposals.c.relation_id > ""),
-    select(retractions.c.id, retractions.c.relation_id),
-).subquery()
-
-
-def _open_proposals(where: Filter) -> Select:
-    bearing = _OPEN.join(relations, relations.c.id == _OPEN.c.relation_id)
-    return select(_OPEN.c.id).select_from(bearing).where(*where.conditions()).group_by(_OPEN.c.id)
-
-
-def open_proposals(db: Connection, where: Filter, limit: int | None) -> list[str]:
-    """Their ids, with those that bear on the worthiest relations first."""
-    query = _open_proposals(where).order_by(func.max(relations.c.priority).desc(), _OPEN.c.id)
-    return list(db.scalars(query.limit(limit)))
-
-
-def count_proposals(db: Connection, where: Filter | None = None) -> int:
-    return db.execute(select(func.count()).select_from(_open_proposals(where or Filter()).subquery())).scalar_one()

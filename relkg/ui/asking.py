@@ -7,11 +7,10 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from relkg.domain import answers
 from relkg.domain.answers import Answer
-from relkg.domain.palette import ANSWER_LOOKS, MATURITY_LOOKS, STEP_WORDS
 from relkg.domain.relation import Relation
 from relkg.domain.schema import Schema
+from relkg.exchange.palette import ANSWER_LOOKS, MATURITY_LOOKS, STEP_WORDS
 from relkg.ui import reviewer, shell
 from relkg.ui.review.cards import statistics
 from relkg.ui.text import badge, highlighted, markup, muted
@@ -49,7 +48,7 @@ def _answer(store: Store, found: Answer, key: str) -> None:
     if len(everything) > 1:
         rows = (
             (
-                answers.claim(each, schema),
+                each.sentence(schema),
                 ANSWER_LOOKS[each.answer][0],
                 MATURITY_LOOKS[each.maturity][0],
                 each.independent_sources,
@@ -70,7 +69,7 @@ def _details(store: Store, relation: Relation, schema: Schema) -> None:
     figures = " · ".join(f"{name}: {value}" for name, value in statistics(relation))
     quotes = [*relation.evidence, *relation.opposing]
     lines = [
-        f"<b>{escape(answers.claim(relation, schema))}</b> &nbsp;{badge(*MATURITY_LOOKS[relation.maturity])}",
+        f"<b>{escape(relation.sentence(schema))}</b> &nbsp;{badge(*MATURITY_LOOKS[relation.maturity])}",
         escape("; ".join(relation.reasons)),
         f'<span class="rk-muted">{escape(figures)}</span>',
     ]

@@ -5,14 +5,14 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
-from relkg.domain.palette import MATURITY_LOOKS
+from relkg.domain.concepts import Node
+from relkg.domain.filters import Filter
 from relkg.domain.text import gist, plural
-from relkg.store.views import Filter
+from relkg.exchange.palette import MATURITY_LOOKS
 from relkg.ui import reviewer, shell
 from relkg.ui.text import heading, muted
 from relkg.workspace.graph import concepts, relations
-from relkg.workspace.graph.concepts import Node
-from relkg.workspace.review import curation
+from relkg.workspace.review import curation, merges
 from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store
 
@@ -93,6 +93,8 @@ def _merge(store: Store, concept: Node, name: str) -> None:
         into = st.selectbox("Into", others, index=None, accept_new_options=True, placeholder="The concept to keep")
         by = _author(name, "merge")
         if st.form_submit_button("Merge them", type="primary") and into:
+            for clash in merges.clashes_of(store, concept.name, into):
+                shell.flash(f"{clash}; that relation is now in the Conflicting queue.", "warning")
             curation.merge(store, concept.name, into, by)
             _done(f"Merged {concept.name} into {into}.", concepts.named(store, into).id)
 
@@ -119,7 +121,13 @@ def _relations(store: Store, concept: Node) -> None:
         store.config().types,
     )
     rows = (
-        (r.subject, schema.reading(r.relation_type), r.object, MATURITY_LOOKS[r.maturity][0], r.independent_sources)
+        (
+            r.subject,
+            schema.reading(r.relation_type, negated=r.is_denial),
+            f"{r.object}{r.qualification}",
+            MATURITY_LOOKS[r.maturity][0],
+            r.independent_sources,
+        )
         for r in found
     )
     frame = pd.DataFrame(rows, columns=["Subject", "Relation", "Object", "Maturity", "Sources"])
@@ -139,12 +147,18 @@ def _mentions(store: Store, concept: Node, name: str) -> None:
     key = f"mentions-{concept.id}-{concept.mentions}"
     if key not in st.session_state:  # A selection is a list of row numbers, so the rows must not move under it.
         st.session_state["mentions"] = concepts.mentions_of(store, concept.key)
-    found = st.session_state["mentions"]
+    found, schema = st.session_state["mentions"], store.config().types
     rows = (
-        (gist(each.evidence), f"{each.subject} {each.relation_type} {each.object}", each.citation) for each in found
+        (
+            gist(e.evidence),
+            f"{e.subject} {schema.reading(e.relation_type, negated=e.is_negated)} {e.object}",
+            "denies" if e.is_negated else "affirms",
+            e.citation,
+        )
+        for e in found
     )
     st.caption("If this name means two things, select the mentions of one, and give them a name of their own.")
-    frame = pd.DataFrame(rows, columns=["Quote", "Assertion", "Source"])
+    frame = pd.DataFrame(rows, columns=["Quote", "Assertion", "Stance", "Source"])
     event = st.dataframe(frame, hide_index=True, key=key, on_select="rerun", selection_mode="multi-row", height=250)
     with st.form("split", border=False), st.container(horizontal=True, vertical_alignment="bottom"), shell.explained():
         new_name, by = st.text_input("Their name"), _author(name, "split")

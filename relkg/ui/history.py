@@ -11,11 +11,14 @@ import streamlit as st
 from relkg.domain.text import plural
 from relkg.exchange.csv import write_rows
 from relkg.ui import reviewer, shell, signin
+from relkg.ui.text import muted
 from relkg.workspace.review import decisions, history
 from relkg.workspace.review.history import Line
 from relkg.workspace.session import Store
 
 _MOST = 2000
+_ROW = 50
+"""Pixels, enough for a cell to wrap to a second line."""
 _TITLES = ["No.", "Batch", "When (UTC)", "Who", "Action", "What", "Why", "Status"]
 
 
@@ -36,7 +39,7 @@ def filtered(everything: list[Line]) -> list[Line]:
 
 
 def table(shown: list[Line]) -> Line | None:
-    """Gives the selected line, if it can be undone."""
+    """Gives the selected line, if it can be undone or brought back."""
     frame = pd.DataFrame(map(astuple, shown[:_MOST]), columns=_TITLES)
     frame["When (UTC)"] = [line.made_at[:19].replace("T", " ") for line in shown[:_MOST]]
     event = st.dataframe(
@@ -45,9 +48,15 @@ def table(shown: list[Line]) -> Line | None:
         key=f"history-{hash(tuple(shown[:_MOST]))}",
         on_select="rerun",
         selection_mode="single-row",
-        height=min(460, 38 + 35 * len(frame)),
+        height=min(460, 38 + _ROW * len(frame)),
+        row_height=_ROW,
+        column_order=["No.", "When (UTC)", "Who", "Action", "What", "Why", "Status"],
+        column_config={"What": st.column_config.TextColumn(width=520), "Why": st.column_config.TextColumn(width=150)},
     )
-    return next((shown[row] for row in event.selection.rows if shown[row].status == "standing"), None)
+    chosen = next((shown[row] for row in event.selection.rows), None)
+    if chosen:
+        muted(f"{chosen.action}: {chosen.what}{f' ({chosen.note})' if chosen.note else ''}")
+    return chosen if chosen and chosen.status else None
 
 
 def actions(store: Store, everything: list[Line], shown: list[Line], chosen: Line | None) -> None:
@@ -58,7 +67,8 @@ def actions(store: Store, everything: list[Line], shown: list[Line], chosen: Lin
 
     with st.container(horizontal=True, vertical_alignment="center"):
         size = sum(line.batch == chosen.batch for line in everything) if chosen else 1
-        undo = st.button(f"Undo its batch of {size}" if size > 1 else "Undo the selected", disabled=not chosen)
+        verb = "Redo" if chosen and chosen.status == "undone" else "Undo"
+        undo = st.button(f"{verb} its batch of {size}" if size > 1 else f"{verb} the selected", disabled=not chosen)
         label = f"Download {plural(len(shown), 'line')}"
         st.download_button(label, signin.guarded(as_csv), "history.csv", "text/csv", on_click="ignore")
         if len(shown) > _MOST:
@@ -67,6 +77,9 @@ def actions(store: Store, everything: list[Line], shown: list[Line], chosen: Lin
         by = decisions.Author(reviewer.name())
         if undo:
             del st.session_state["history"]
-            decisions.undo(store, by, chosen.batch)
-            shell.flash(f"Took back decision {chosen.batch}.")
+            batch = (
+                decisions.redo(store, by, chosen.batch) if verb == "Redo" else decisions.undo(store, by, chosen.batch)
+            )
+            done = "Brought back" if verb == "Redo" else "Took back"
+            shell.flash(f"{done} decision {chosen.batch} ({history.in_words(store, batch)}).")
             st.rerun()

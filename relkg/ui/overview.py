@@ -6,21 +6,21 @@ from typing import Any
 
 import streamlit as st
 
-from relkg.domain.maturity import QUEUES
-from relkg.domain.palette import MATURITY_LOOKS
+from relkg.domain.states import Queue
 from relkg.domain.text import plural
-from relkg.settings import default_reviewer
+from relkg.exchange.palette import MATURITY_LOOKS
 from relkg.ui import reviewer, shell
 from relkg.ui.review import cards, desk
 from relkg.ui.review.workbench import LABELS
-from relkg.ui.text import notice
+from relkg.ui.text import muted, notice
 from relkg.workspace.documents import library
-from relkg.workspace.review import audit, decisions, history, verdicts
+from relkg.workspace.review import audit, history
 from relkg.workspace.session import Store
 
 _PLAIN = "#4c7fe8"
 _WHY = {
     "conflicting": "sources disagree",
+    "changed": "their quotes have changed",
     "proposals": "they hold edges back",
     "ambiguous": "one key each",
     "conditional": "each needs a scope",
@@ -38,10 +38,10 @@ def figures(stats: dict[str, Any]) -> None:
 
 
 def charts(stats: dict[str, Any]) -> None:
-    waiting = sum(stats["queues"][name] for name in QUEUES)
+    waiting = sum(stats["queues"][name] for name in Queue)
     automatic = max(0, stats["relations"] - waiting - stats["decided"])
     progress = [("Decided", stats["decided"]), ("Validated by sources", automatic)]
-    progress += [(LABELS[name], stats["queues"][name]) for name in QUEUES]
+    progress += [(LABELS[name], stats["queues"][name]) for name in Queue]
     left, middle, right = st.columns(3)
     with left:
         _bars("Maturity", [(*MATURITY_LOOKS[name], count) for name, count in stats["maturities"].items()])
@@ -101,7 +101,9 @@ def audit_in_progress(store: Store) -> bool:
     if not st.session_state.get("auditing"):
         return False
     mine = desk.desk_for(store, reviewer.name(), "audit")
-    state, (current,), schema = mine.state(), audit.recent(store), store.config().types
+    if size := st.session_state.pop("audit-size", None):  # Only now is the reviewer's name known.
+        audit.start(store, size, mine.reviewer)
+    state, (current,), schema = mine.state(), audit.recent(store, by=mine.reviewer), store.config().types
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(f"Audit: {current.judged} judged, {len(current.waiting)} to go")
         if st.button("See the result", type="secondary" if current.waiting else "primary"):
@@ -122,16 +124,19 @@ def audit_summary(store: Store, edges: int) -> None:
             notice(f"The graph has changed since: {moved}. Draw a new sample to measure it as it is.", "warning")
     if not audits:
         st.caption("Judge a random sample of the edges, and get the graph's precision with its margin of error.")
+    own = next(iter(audit.recent(store, by=reviewer.known() or "")), None)
+    shown, st.session_state["judged-wrong"] = st.session_state.get("judged-wrong", []), own.wrong if own else []
     with st.container(horizontal=True, vertical_alignment="bottom"):
         size = st.number_input("Sample size", 5, 500, 50, 5, width=150)
         if st.button("Draw a sample", disabled=not edges):
+            st.session_state["auditing"], st.session_state["audit-size"] = True, size
+            st.rerun()
+        if own and own.waiting and st.button(f"Judge the other {len(own.waiting)}", type="primary"):
             st.session_state["auditing"] = True
-            audit.start(store, size, reviewer.known() or default_reviewer())
             st.rerun()
-        if audits and audits[0].waiting and st.button(f"Judge the other {len(audits[0].waiting)}", type="primary"):
-            st.session_state["auditing"] = True
+        if own and own.wrong and st.button(f"Reject the {len(own.wrong)} judged wrong", key="reject-wrong"):
+            audit.reject_wrong(store, shown, reviewer.name())
             st.rerun()
-        if audits and audits[0].wrong and st.button(f"Reject the {len(audits[0].wrong)} judged wrong"):
-            by = decisions.Author(reviewer.name(), "Judged wrong in an audit.")
-            verdicts.decide(store, [verdicts.Choice(edge, "reject") for edge in audits[0].wrong], by)
-            st.rerun()
+    for relation in own.wrong if own else ():
+        accepted = "".join(f", accepted by {each.reviewer}" for each in relation.verdicts)
+        muted(f"Judged wrong: {relation.sentence(store.config().types)}{accepted}")

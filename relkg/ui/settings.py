@@ -10,20 +10,18 @@ import streamlit as st
 from relkg.domain.config import Config
 from relkg.domain.text import plural
 from relkg.domain.thresholds import Thresholds
-from relkg.engines.llm import keys
-from relkg.engines.llm.presets import PRESETS, preset_of
 from relkg.exchange.glossary import read_glossary
 from relkg.ui import shell
 from relkg.ui.text import notice
 from relkg.workspace import configuring
+from relkg.workspace.engines import ENGINES, PRESETS, keys, preset_of
 from relkg.workspace.session import Store
 
-_ENGINES = {"embedded": "Embedded: English, no key", "llm": "LLM: any language, any OpenAI-compatible server"}
 _OTHER_SERVER = "Another server"
 _PROPOSALS = {
     "remove_fact": "Striking an assertion",
     "correct_fact": "Correcting an assertion",
-    "remove_concept": "Removing a concept",
+    "remove_concept": "Banning a concept",
     "reclassify_concept": "Changing a concept's type",
 }
 _EXAMPLE = """[relations.FUNDS]
@@ -51,16 +49,16 @@ def engine(store: Store, config: Config) -> None:
         st.caption(f"Set by the environment: {', '.join(configuring.VARIABLES[name] for name in fixed)}.")
     kind = st.radio(
         "Engine",
-        list(_ENGINES),
-        int(now["engine"] == "llm"),
-        _ENGINES.__getitem__,
+        list(ENGINES),
+        list(ENGINES).index(now["engine"]) if now["engine"] in ENGINES else 0,
+        lambda name: ENGINES[name].label,
         horizontal=True,
         disabled="engine" in fixed,
     )
     chosen: dict[str, Any] = {"engine": kind}
     prices: dict[str, Any] = {}
     key = ""
-    if kind == "llm":
+    if ENGINES[kind].uses_a_server:
         first, second, third, fourth = st.columns([2, 3, 3, 3])
         offered = _preset(first, now, "base_url" in fixed)
         chosen["base_url"] = second.text_input(
@@ -86,8 +84,8 @@ def engine(store: Store, config: Config) -> None:
         "Accept without review", list(_PROPOSALS), config.auto_accept, _PROPOSALS.__getitem__, placeholder="No proposal"
     )
     with st.container(horizontal=True):
-        save, test = st.button("Save", type="primary"), kind == "llm" and st.button("Test connection")
-    if (save or test) and kind == "llm" and not options.model:
+        save, test = st.button("Save", type="primary"), ENGINES[kind].uses_a_server and st.button("Test connection")
+    if (save or test) and ENGINES[kind].uses_a_server and not options.model:
         notice("No model is named; type the name that the server knows it by.", "error")
     elif test:
         with st.spinner("Asking the model…"):

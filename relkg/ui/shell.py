@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,12 @@ from typing import NoReturn
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from relkg import fault_log
 from relkg.errors import RelkgError
 from relkg.settings import BUNDLE, default_database
 from relkg.ui import reviewer, signin
 from relkg.ui.text import asset, notice
+from relkg.workspace import opening
 from relkg.workspace.documents.worker_process import WorkerProcess
 from relkg.workspace.session import Store
 
@@ -35,7 +38,7 @@ _opening = threading.Lock()
 
 @cache
 def _open(location: str) -> Store:
-    store = Store(location)
+    store = opening.open_store(location)
     if not store.database.is_read_only:
         WorkerProcess(store.database.location).keep_alive()
     return store
@@ -106,8 +109,10 @@ def explained() -> Iterator[None]:
     """For fragments and dialogs, which run without their page."""
     try:
         yield
-    except RelkgError as error:
-        notice(str(error), "error")
+    except Exception as error:
+        if os.environ.get("RELKG_DEBUG") and not isinstance(error, RelkgError):
+            raise
+        notice(fault_log.sentence_for(error, "This page"), "error")
 
 
 def flash(message: str, tone: str = "ok") -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from relkg.domain.config import Config, EngineOptions
+from relkg.engines import kind_of
 from relkg.engines.llm import keys
 from relkg.errors import RelkgError
 from relkg.store import log, views
@@ -30,7 +31,7 @@ def options_for(config: Config, **overrides: Any) -> EngineOptions:
     options = _validated(config, {"options": values}).options
     if options.glossary_only and not config.glossary:
         raise RelkgError("Glossary-only mode has no glossary; upload one in Settings, or switch the mode off.")
-    if options.engine != "llm":
+    if not kind_of(options).uses_a_server:
         return options.model_copy(update={"base_url": "", "model": ""})
     if not options.model:
         raise RelkgError("The LLM engine has no model; set RELKG_MODEL, or name one in Settings.")
@@ -53,6 +54,7 @@ def change(store: Store, **changes: Any) -> Config:
     """Change some settings. `options` and `thresholds` are dictionaries of those that change within them."""
     with store.write() as tx:
         old, new = tx.config, _validated(tx.config, changes)
+        kind_of(new.options)
         if new.options.base_url:
             keys.address(new.options.base_url)
         if lost := views.count_by(tx.db, "relation_type").keys() - new.types.relations.keys():
@@ -66,8 +68,8 @@ def change(store: Store, **changes: Any) -> Config:
 
 
 def what_leaves(options: EngineOptions) -> str:
-    if options.engine != "llm":
-        return "Nothing leaves this machine: the embedded engine runs here."
+    if not kind_of(options).uses_a_server:
+        return f"Nothing leaves this machine: the {options.engine} engine runs here."
     url = keys.address(options.base_url)
     local = keys.is_loopback(url)
     return (

@@ -8,19 +8,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 from relkg.domain.answers import Answer
 from relkg.domain.config import EngineOptions
+from relkg.domain.filters import Filter
 from relkg.domain.records import Assertion
 from relkg.domain.relation import Relation
+from relkg.domain.stored import Document
+from relkg.domain.verdicts import Choice
 from relkg.exchange import cells
 from relkg.exchange.lines import AssertionRecord, read_records
 from relkg.settings import default_database, default_reviewer
 from relkg.store import copying
-from relkg.store.views import Filter
 from relkg.workspace import configuring
 from relkg.workspace.documents import imports, ingest, library, pipeline
 from relkg.workspace.graph import consolidate, relations
+from relkg.workspace.opening import open_store
 from relkg.workspace.querying import asking, export
-from relkg.workspace.review import curation, decisions, queues, telling, verdicts
-from relkg.workspace.session import Store
+from relkg.workspace.review import curation, decisions, queues, telling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +36,7 @@ class Workspace:
     """
 
     def __init__(self, db: str | Path | None = None, *, engine: str | None = None, reviewer: str | None = None) -> None:
-        self._store = Store(str(db or default_database()))
+        self._store = open_store(str(db or default_database()))
         self._engine = engine
         self._reviewer = reviewer or default_reviewer()
 
@@ -51,7 +53,7 @@ class Workspace:
         """Read files and folders, and wait until that is done. A bad file fails alone."""
         return ingest.ingest(self._store, paths, self._options())
 
-    def documents(self) -> list[library.Document]:
+    def documents(self) -> list[Document]:
         return library.listed(self._store)
 
     def remove(self, name: str) -> bool:
@@ -87,10 +89,17 @@ class Workspace:
         relation_type: str | None = None,
         *,
         scope: str | None = None,
+        exceptions: Sequence[str] | None = None,
         note: str = "",
+        overrule: bool = False,
     ) -> None:
-        """Accept, reject, deny, end, reverse or retype a relation; accept or dismiss a proposal or a merge."""
-        choice = verdicts.Choice(id, action, relation_type, scope=scope)
+        """Accept, reject, deny, end, reverse or retype a relation; accept or dismiss a proposal or a merge.
+
+        Accepting keeps the relation's scope and exceptions unless others are given, and on a denial it overrules the
+        denial. Replacing another person's verdict needs `overrule`.
+        """
+        edited = None if exceptions is None else (exceptions,) if isinstance(exceptions, str) else tuple(exceptions)
+        choice = Choice(id, action, relation_type, scope=scope, exceptions=edited, overrule=overrule)
         queues.decide(self._store, [choice], decisions.Author(self._reviewer, note))
 
     def merge(self, name: str, into: str, *, note: str = "") -> None:
@@ -112,6 +121,10 @@ class Workspace:
     def undo(self) -> None:
         """Take back the last decision that still stands."""
         decisions.undo(self._store, decisions.Author(self._reviewer))
+
+    def redo(self) -> None:
+        """Bring back the decision that this reviewer took back last."""
+        decisions.redo(self._store, decisions.Author(self._reviewer))
 
     def export(
         self,

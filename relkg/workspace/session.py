@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -12,8 +12,7 @@ from relkg.domain.config import Config
 from relkg.domain.decisions import Entry
 from relkg.domain.rulings import Rulings
 from relkg.domain.schema import Schema
-from relkg.settings import default_database
-from relkg.store import dialects, log
+from relkg.store import log
 from relkg.store.database import Database
 
 
@@ -94,12 +93,3 @@ def _current(db: Connection, known: Snapshot | None) -> Snapshot:
         rulings = known.rulings.extended(entries[len(known.log) :])
     rulings = rulings or Rulings(config.types, entries, acronyms, config.glossary)
     return Snapshot(token, config, entries, acronyms, rulings)
-
-
-def stored_config() -> Config:
-    """The default workspace's settings, without creating it if there is none."""
-    if dialects.is_missing(dialects.url_of(default_database())):
-        return Config()
-    store = Store(default_database())
-    with closing(store.database):
-        return store.config()

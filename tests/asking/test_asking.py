@@ -77,7 +77,7 @@ def test_a_near_miss_is_suggested_and_not_assumed():
 
 def test_a_confirmation_names_its_caveats_and_an_ending_is_history(store):
     decide(store, "NIS2 APPLIES_TO banks", "accept", scope="large ones")
-    assert "scope: large ones; a source dissents" in ask("Does NIS2 apply to banks?")["sentence"]
+    assert "(large ones) (according to Ana; a source dissents" in ask("Does NIS2 apply to banks?")["sentence"]
     decide(store, "NIS2 APPLIES_TO banks", "end")
     found = ask("Does NIS2 apply to banks?")
     assert (found["answer"], found["relations"], len(found["history"])) == ("NO_EVIDENCE", [], 1)

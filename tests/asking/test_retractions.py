@@ -2,7 +2,8 @@ from itertools import permutations
 
 import pytest
 
-from relkg.store.views import Filter
+from relkg.domain.filters import Filter
+from relkg.domain.verdicts import Choice
 from relkg.workspace import configuring
 from relkg.workspace.documents import library
 from relkg.workspace.review import decisions, proposals
@@ -37,7 +38,7 @@ def test_a_newer_document_proposes_the_ending_with_both_quotes(store, fact, endi
     assert run("decide", proposal.id, "accept").code == 0
     assert list(maturities(store).values()) == ["ENDED"]
     decisions.undo(store, ANA)
-    proposals.decide(store, [proposal.id], "dismiss", ANA)
+    proposals.decide(store, [Choice(proposal.id, "dismiss")], ANA)
     assert endings(store) == []
     decisions.undo(store, ANA)
     assert len(endings(store)) == 1

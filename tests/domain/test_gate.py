@@ -41,7 +41,7 @@ def admit(through=None, **changes):
     ],
 )
 def test_what_fails_is_set_aside_with_its_reason(changes, reason):
-    assert reason in admit(**changes).set_aside
+    assert reason in admit(**changes).why
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_what_passes(changes):
 def test_an_end_outside_the_catalogue_costs_only_its_own_assertion():
     found = Extraction([Concept("Zeta", "Product"), Concept("Alpha")], [replace(GOOD, object="Beta"), GOOD])
     bad, good = gate().admit(found)
-    assert "catalogue" in bad.set_aside
+    assert "catalogue" in bad.why
     assert (good.set_aside, good.assertion.subject_type) == (None, "Product")
 
 
@@ -87,7 +87,7 @@ def test_a_near_quote_becomes_the_documents_own_words(quote):
 @pytest.mark.parametrize("quote", ["Alpha is vital to Zeta.", "Zeta requires Alpha for all of its nightly builds."])
 def test_an_invented_quote_is_set_aside(quote):
     through = gate("Zeta requires Gamma for all of its nightly builds.")
-    assert "not in the document" in admit(through, evidence=quote).set_aside
+    assert "not in the document" in admit(through, evidence=quote).why
 
 
 def test_the_glossary_rescues_a_generic_word():

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from relkg.domain.decisions import ConceptChange
+from relkg.workspace import opening
 from relkg.workspace.documents import imports
 from relkg.workspace.graph import consolidate
 from tests.support import act, decide, derived_rows, graph, ingest, load, rebuilt_rows, record
@@ -47,6 +48,6 @@ def test_what_an_interrupted_import_stored_is_weighed(store):
 
     with pytest.raises(KeyboardInterrupt):
         imports.import_records(store, cut_short())
-    imports.finish_interrupted(store)
+    opening.finish_interrupted(store)
     assert graph(store)
     assert derived_rows(store) == rebuilt_rows(store)

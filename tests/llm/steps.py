@@ -1,8 +1,8 @@
 """Reading with the LLM engine in this process."""
 
+from relkg.domain.filters import Filter
 from relkg.domain.names import document_id
 from relkg.store import assertions, documents
-from relkg.store.views import Filter
 from relkg.workspace import configuring
 from relkg.workspace.documents import costs, library
 from relkg.workspace.review import proposals
@@ -45,7 +45,7 @@ def stored(store, name="a.md"):
 
 def log(store, name="a.md"):
     with store.read() as tx:
-        return "\n".join(state["log"] or "" for state in documents.passage_states(tx.db, document_id(name)))
+        return "\n".join(state.log or "" for state in documents.passage_states(tx.db, document_id(name)))
 
 
 def queue(store):

@@ -33,7 +33,7 @@ def test_the_quote_takes_in_a_pronouns_antecedent(extract):
 def test_a_list_item_is_quoted_with_its_lead_in(store, server):
     server.script = extracting(relation(3, "Zeta", "REQUIRES", "Beta"))
     read(store, "Zeta needs:\n\n- Alpha\n- Beta")
-    assert [(row["evidence"], row["cross_sentence"]) for row in stored(store)] == [("Zeta needs:\nAlpha\nBeta", False)]
+    assert [(row.evidence, row.cross_sentence) for row in stored(store)] == [("Zeta needs:\nAlpha\nBeta", False)]
 
 
 def test_a_long_list_keeps_its_lead_in_in_every_passage_and_its_quotes_short(store, server):
@@ -45,7 +45,7 @@ def test_a_long_list_keeps_its_lead_in_in_every_passage_and_its_quotes_short(sto
     server.script = script
     done = read(store, "Zeta needs:\n\n" + "\n".join(f"- Alpha{n} in its pale and even form" for n in range(300)))
     assert done.assertions == done.passages > 1
-    assert all(row["evidence"].startswith("Alpha") and row["cross_sentence"] for row in stored(store))
+    assert all(row.evidence.startswith("Alpha") and row.cross_sentence for row in stored(store))
 
 
 def test_a_name_may_have_another_ending_than_in_the_text(extract):

@@ -41,7 +41,7 @@ def test_another_model_or_prompt_finds_nothing_cached(store, server, monkeypatch
     monkeypatch.setattr(prompts, "_template", lambda name: f"{template(name)} Be brief.")
     again(store, everything=True, model="another")
     assert len(server.take()) == 2
-    assert stored(store)[0]["prompt_version"] != before["prompt_version"]
+    assert stored(store)[0].prompt_version != before.prompt_version
 
 
 def test_replies_are_erased_with_their_document(store, server):
@@ -87,7 +87,7 @@ def test_another_engine_replaces_the_assertions_and_keeps_the_decisions(store, s
     for engine, more in (("embedded", {"Cygnus REPLACES Aquila": "CANDIDATE"}), ("llm", {})):
         os.environ["RELKG_ENGINE"] = engine
         again(store, everything=True)
-        assert {row["engine"] for row in stored(store)} == {engine}
+        assert {row.engine for row in stored(store)} == {engine}
         assert maturities(store) == decided | more
         assert engine == "llm" or not queue(store)
         assert derived_rows(store) == rebuilt_rows(store)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from relkg.domain.proposals import CONCEPT_TESTS
+from relkg.domain.verdicts import Choice
 from relkg.errors import RelkgError, StaleDecisionError
 from relkg.workspace import configuring
 from relkg.workspace.review import decisions, proposals
@@ -17,7 +18,7 @@ STRIKE = (FACT, "nonexistent_relationship")
 
 
 def decide(store, action, chosen=None, by=ANA):
-    proposals.decide(store, [each.id for each in chosen or queue(store)], action, by)
+    proposals.decide(store, [Choice(each.id, action) for each in chosen or queue(store)], by)
     assert derived_rows(store) == rebuilt_rows(store)
 
 
@@ -158,7 +159,7 @@ def test_many_are_decided_and_undone_as_one(store, server):
     decisions.undo(store, ANA)
     assert queue(store) == before
     with pytest.raises(RelkgError, match="no open proposal"):
-        proposals.decide(store, [before[0].id, "p_unknown"], "accept", ANA)
+        proposals.decide(store, [Choice(before[0].id, "accept"), Choice("p_unknown", "accept")], ANA)
     assert queue(store) == before
 
 

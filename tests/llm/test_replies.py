@@ -60,7 +60,7 @@ def test_a_bad_item_is_set_aside_and_the_good_are_kept(store, server, change, re
     server.script = script
     assert read(store).status == "done"
     assert set(graph(store)) == {"Orion USES Vega"}
-    (why,) = (row["set_aside"] for row in stored(store) if row["set_aside"])
+    (why,) = (row.why for row in stored(store) if row.set_aside)
     assert reason in why
 
 
@@ -126,7 +126,7 @@ def test_names_and_quotes_stay_in_their_language(store, server, subject, target,
     server.script = extracting(relation(1, subject, "REQUIRES", target, wording))
     read(store, quote, reflexion=False)
     assert server.requests[0].text == quote
-    assert [(row["subject"], row["object"], row["evidence"]) for row in stored(store)] == [(subject, target, quote)]
+    assert [(row.subject, row.object, row.evidence) for row in stored(store)] == [(subject, target, quote)]
     assert set(graph(store)) == {f"{subject} REQUIRES {target}"}
 
 

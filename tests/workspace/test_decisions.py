@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from relkg.domain.decisions import ConceptChange
+from relkg.domain.verdicts import Choice, Shown
 from relkg.errors import RelkgError, StaleDecisionError
 from relkg.workspace.documents import library
 from relkg.workspace.review import decisions, verdicts
@@ -119,7 +120,7 @@ def test_of_two_reviewers_the_second_is_told(store, location, actions):
     def attempt(author, action):
         own = Store(location)
         with closing(own.database):
-            return verdicts.decide(own, [verdicts.Choice(relation, action, saw=0)], author)
+            return verdicts.decide(own, [Choice(relation, action, shown=Shown())], author)
 
     with ThreadPoolExecutor() as pool:
         attempts = [pool.submit(attempt, *pair) for pair in zip((ANA, BEN), actions, strict=True)]

@@ -53,7 +53,7 @@ def test_reading_again_counts_nothing_twice(store):
     assert (document(store, "a.txt").assertions, len(only(store).evidence)) == (1, 1)
 
 
-@pytest.mark.parametrize("step", ["read_in_isolation", "ParallelPipeline"])
+@pytest.mark.parametrize("step", ["read_in_isolation", "Pipeline"])
 @pytest.mark.parametrize("replaced", [False, True])
 def test_results_that_come_after_a_removal_are_dropped(store, monkeypatch, step, replaced):
     enqueue(store, "a.txt", KAFKA)

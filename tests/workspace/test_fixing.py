@@ -5,10 +5,11 @@ import random
 import pytest
 
 from relkg.domain import lookalikes as comparing
+from relkg.domain.filters import Filter
 from relkg.domain.names import name_key
 from relkg.domain.precision import wilson_interval
+from relkg.domain.verdicts import Choice
 from relkg.errors import RelkgError, StaleDecisionError
-from relkg.store.views import Filter
 from relkg.workspace.documents import inspection, library, missed
 from relkg.workspace.graph import concepts
 from relkg.workspace.review import audit, corrections, curation, decisions, history, merges, queues, verdicts
@@ -57,7 +58,7 @@ def test_a_restored_assertion_is_live_and_counted(store):
     assert [(each.assertions, each.set_aside) for each in library.listed(store)] == [(0, 1)]
 
 
-def test_a_missed_relation_has_its_quote_and_outlives_its_document(store):
+def test_a_missed_relation_has_its_quote_and_goes_with_its_document(store):
     text = "Without the key fob, the gate stays shut."
     ingest(store, "memo.txt", text)
     missed.add_missed(store, "memo.txt", (0, len(text)), "gate", "requires", "key fob", ANA)
@@ -68,7 +69,7 @@ def test_a_missed_relation_has_its_quote_and_outlives_its_document(store):
     ingest(store, "memo.txt", f"A new first sentence. {text}")
     assert only(store).evidence[0].start == len("A new first sentence. ")
     library.remove(store, "memo.txt")
-    assert maturities(store) == {"gate REQUIRES key fob": "VALIDATED"}
+    assert graph(store) == {}
 
 
 def test_a_corrected_end_pools_with_the_known_concept(store):
@@ -167,7 +168,7 @@ def test_the_merges_queue_says_what_a_merge_would_validate(store):
     assert (item["name"], item["into"]) == ("risk-management", "risk management")
     assert item["would_validate"] == ["risk management requires Alpha"]
     assert run("decide", item["id"], "dismiss").code == 0
-    assert merges.count(store) == 0
+    assert merges.count(store, Filter()) == 0
     with pytest.raises(StaleDecisionError):
         merges.decide(store, [item["id"]], "accept", BEN)
     decisions.undo(store, ANA)
@@ -189,7 +190,7 @@ def test_likelihood_sources_and_centrality_order_a_queue(store):
 def test_any_batch_of_the_history_can_be_undone(store):
     load(store, *(record("a", object=name) for name in ("Alpha", "Beta", "Gamma")))
     ids = [graph(store)[f"Zeta REQUIRES {name}"].id for name in ("Alpha", "Beta")]
-    batch = verdicts.decide(store, [verdicts.Choice(id, "accept") for id in ids], decisions.Author("Ben", "checked"))
+    batch = verdicts.decide(store, [Choice(id, "accept") for id in ids], decisions.Author("Ben", "checked"))
     decide(store, "Zeta REQUIRES Gamma", "reject")
     decisions.undo(store, ANA, batch)
     assert sorted(maturities(store).values()) == ["CANDIDATE", "CANDIDATE", "REJECTED"]
@@ -219,7 +220,7 @@ def test_an_audit_reports_its_sample_and_knows_when_the_graph_has_changed(store)
     (done,) = audit.recent(store)
     assert "Precision 80% (95% Wilson interval 38% to 96%): 4 right in a random sample of 5 from 12" in done.in_words()
     assert (done.added_since, done.removed_since) == (0, 0)
-    verdicts.decide(store, [verdicts.Choice(done.wrong[0], "reject")], ANA)
+    audit.reject_wrong(store, done.wrong, "Ana")
     assert audit.recent(store)[0].removed_since == 1
     decisions.undo(store, ANA)
     assert audit.recent(store)[0].removed_since == 0

@@ -96,7 +96,7 @@ def test_thresholds_are_settings(store):
 def test_similar_sentences_are_one_source_transitively(store):
     ends = ("aaaaaaaaaaaa", "aaaaaabbbbbb", "bbbbbbbbbbbb")
     said(store, *({"evidence": f"Zeta requires Alpha for the job {end}."} for end in ends))
-    assert (only(store).maturity, only(store).flags) == ("CANDIDATE", ["SUSPECTED_COMMON_SOURCE"])
+    assert (only(store).maturity, only(store).flags) == ("CANDIDATE", ["SUSPECTED_COMMON_SOURCE", "UNVERIFIED"])
     library.remove(store, "d1")
     assert (only(store).maturity, only(store).flags) == ("VALIDATED", [])
 

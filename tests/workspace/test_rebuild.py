@@ -4,13 +4,14 @@ import random
 
 import pytest
 
-from relkg.domain.claims import Triple
-from relkg.domain.decisions import Amendment, ConceptChange
+from relkg.domain.decisions import Amendment, ConceptChange, standing
 from relkg.domain.names import document_id, name_key
+from relkg.domain.triples import Triple
+from relkg.domain.verdicts import ACTIONS
 from relkg.errors import RelkgError
 from relkg.store import assertions
 from relkg.workspace.documents import imports, library, outcomes
-from relkg.workspace.review import decisions, verdicts
+from relkg.workspace.review import decisions
 from tests.support import ANA, act, decide, derived_rows, graph, ingest, load, rebuilt_rows, record
 
 NAMES = ["Kafka", "KAFKA", "Zeta", "Zetas", "CA", "Certificate Authority", "Competent Agency"]
@@ -52,7 +53,7 @@ def remove(store, rng):
 
 def judge(store, rng):
     if names := sorted(graph(store)):
-        action = rng.choice(verdicts.ACTIONS)
+        action = rng.choice(ACTIONS)
         subject = rng.choice([*NAMES, "Omega"]) if action == "correct" else None
         decide(store, rng.choice(names), action, rng.choice(TYPES) if action == "retype" else None, subject=subject)
 
@@ -71,22 +72,22 @@ def change_concept(store, rng):
 
 def amend(store, rng):
     with store.read() as tx:
-        claims = assertions.claims_by(tx.db, "document_id", map(document_id, DOCUMENTS))
-    if claims:
-        claim = rng.choice(sorted(claims, key=lambda each: each.id))
+        stored = assertions.keyed_in(tx.db, map(document_id, DOCUMENTS))
+    if stored:
+        said = rng.choice(sorted(stored, key=lambda each: each.id))
         details = {
             "strike": {},
             "restore": {},
-            "flag": {"flags": (("is_negated", not claim.is_negated),)},
+            "flag": {"flags": (("is_negated", not said.is_negated),)},
             "amend": {"triple": Triple(some_key(rng), rng.choice(TYPES), some_key(rng))},
         }
-        action, was = rng.choice(list(details)), Triple(claim.subject_key, claim.relation_type, claim.object_key)
-        act(store, Amendment(action=action, assertion=claim.id, was=was, **details[action]))
+        action, was = rng.choice(list(details)), Triple(said.subject_key, said.relation_type, said.object_key)
+        act(store, Amendment(action=action, assertion=said.id, was=was, **details[action]))
 
 
 def undo(store, rng):
     with store.read() as tx:
-        batches = [entry.batch for entry in decisions.standing(tx.snapshot.log)]
+        batches = [entry.batch for entry in standing(tx.snapshot.log)]
     decisions.undo(store, ANA, rng.choice([None, *batches]))
 
 

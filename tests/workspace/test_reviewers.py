@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from relkg.domain.verdicts import Choice, Shown
 from relkg.errors import StaleDecisionError
 from relkg.workspace.review import decisions, history, verdicts
 from relkg.workspace.session import Store
@@ -25,7 +26,7 @@ def test_of_eight_reviewers_one_decides_each_item_and_the_others_are_told(store,
             # All go for the same item, and then each goes its own way.
             for item in [items[0], *random.Random(number).sample(items[1:], len(items) - 1)]:
                 try:
-                    verdicts.decide(door, [verdicts.Choice(item, action, saw=0)], author)
+                    verdicts.decide(door, [Choice(item, action, shown=Shown())], author)
                     saved.append((item, author.name, maturity))
                 except StaleDecisionError as error:
                     told.append((item, str(error)))

@@ -44,8 +44,10 @@ function quoteView(triage, quote, first) {
   const tools = [button(triage, first ? "o" : "", "Open", () => triage.openQuote(quote.id), ".quiet")];
   const fix = () => triage.toggle("quote", null, { quote });
   if (triage.current.triple && !triage.data.readonly) tools.push(button(triage, first ? "f" : "", "Fix", fix, ".quiet"));
-  const tags = quote.tags.map((tag) => el("span.tag", {}, tag));
-  return el("blockquote", {}, el("p", {}, parts(quote.parts)), el("footer", {}, quote.date && el("time", {}, quote.date), el("cite", { title: quote.citation }, quote.citation), tags, tools));
+  const tags = quote.tags.map((tag) => el("span.tag", { title: tag }, tag));
+  const [before, after] = (quote.around ?? []).map((text) => el("span.around", {}, text));
+  const footer = el("footer", {}, quote.date && el("time", {}, quote.date), el("cite", { title: quote.citation }, quote.citation), tags, tools);
+  return el(`blockquote${quote.point ? `.${quote.point}` : ""}`, {}, el("p", {}, before, el("span.said", {}, parts(quote.parts)), after), footer);
 }
 
 function evidence(triage, card) {
@@ -58,12 +60,12 @@ function evidence(triage, card) {
 
 const closer = (triage) => button(triage, "escape", "Close", () => (triage.panel = null), ".quiet");
 
-function retypePanel(triage, { triple }) {
+function retypePanel(triage, { triple, shown }) {
   const swapped = triage.panel.swapped;
   const [from, to] = swapped ? [triple.object, triple.subject] : [triple.subject, triple.object];
   const keys = "1234567890qwxyzfghjklmnp";
-  const options = triage.data.types.map(({ name, reading }, i) =>
-    button(triage, keys[i] ?? "", el("span", {}, `${from} `, el("b", {}, reading), ` ${to}`),
+  const options = triage.data.types.map(({ name, reading, denial }, i) =>
+    button(triage, keys[i] ?? "", el("span", {}, `${from} `, el("b", {}, shown.is_denial ? denial : reading), ` ${to}`),
       () => triage.decide({ action: swapped ? "reverse" : "retype", relation_type: name }, `Retyped as ${name}`), ".option"));
   const swap = button(triage, "v", "Swap the two", () => (triage.panel.swapped = !swapped), ".quiet");
   return el("div.panel", {}, el("div.options", {}, options), el("div.row", {}, swap, closer(triage)));
@@ -91,7 +93,7 @@ function statisticsPanel(triage, card) {
   return el("div.panel", {}, el("dl", {}, rows), closer(triage));
 }
 
-function correctPanel(triage, { triple }) {
+function correctPanel(triage, { triple, shown }) {
   const save = () => {
     const changed = ["subject", "object"].filter((end) => (triage.draft[end] ?? triple[end]).trim() !== triple[end]);
     const names = Object.fromEntries(changed.map((end) => [end, triage.draft[end]]));
@@ -102,10 +104,11 @@ function correctPanel(triage, { triple }) {
   const known = triage.data.types.some(({ name }) => name === triple.type);
   const kinds = known ? triage.data.types : [{ name: triple.type, reading: triple.type }, ...triage.data.types];
   const type = el("select", { ariaLabel: "Type", onchange: () => (triage.draft.type = type.value) },
-    kinds.map(({ name, reading }) => el("option", { value: name, selected: name === (triage.draft.type ?? triple.type) }, reading)));
+    kinds.map(({ name, reading, denial }) =>
+      el("option", { value: name, selected: name === (triage.draft.type ?? triple.type) }, (shown.is_denial && denial) || reading)));
   return el("div.panel", {}, el("div.row", {},
     field(triage, "subject", "Subject", triple.subject, save), type, field(triage, "object", "Object", triple.object, save),
-    button(triage, "enter", "Save and accept", save, ".primary"), closer(triage)));
+    button(triage, "enter", shown.is_denial ? "Save, as a denial" : "Save and accept", save, ".primary"), closer(triage)));
 }
 
 function banPanel(triage, { triple, concepts }) {
@@ -145,9 +148,11 @@ function verdictBar(triage, card) {
   if (triage.data.readonly) return el("div.row.verdicts", {}, statistics);
   const correct = card.triple && button(triage, "c", "Correct", () => triage.toggle("correct", "subject"));
   const ban = card.triple && button(triage, "k", "Ban", () => triage.toggle("ban"), ".quiet");
+  const qualify = () => Object.assign(triage, { focus: "scope", draft: { ...triage.draft, qualifying: true } });
+  const scope = card.triple && button(triage, "p", "Scope", qualify, ".quiet");
   const note = !triage.data.unskippable && button(triage, "n", "Note", () => triage.toggle("note", "note"), ".quiet");
   return el("div.row.verdicts", {}, verdicts, retype, correct,
-    el("div.row.tools", {}, ban, note, statistics, moves(triage)));
+    el("div.row.tools", {}, scope, ban, note, statistics, moves(triage)));
 }
 
 function moves(triage) {
@@ -160,20 +165,24 @@ function moves(triage) {
   ];
 }
 
+// Enter agrees with the card, where a verdict does.
+function qualifierFields(triage, card) {
+  const agree = card.verdicts.find(({ key }) => key === "a");
+  const save = () => agree && triage.decide(agree.event, agree.label);
+  return el("div.row", {}, field(triage, "scope", "Scope", card.scope, save), field(triage, "exceptions", "Except", card.exceptions, save));
+}
+
 function cardView(triage, card) {
   const badge = el("span.rk-badge", {}, card.badge.word);
   badge.style.setProperty("--colour", card.badge.colour);
   const { readonly } = triage.data;
   const readings = ((!readonly && card.readings) || []).map((choice) =>
     button(triage, choice.key, el("span", {}, parts(choice.parts)), () => triage.decide(choice.event, `Read as ${choice.label}`), ".option"));
-  const accept = card.verdicts[0];
-  const scope = !readonly && card.scope !== undefined && el("div.row", {},
-    field(triage, "scope", "Scope", card.scope, () => triage.decide(accept.event, accept.label)),
-    button(triage, "p", "Edit", () => (triage.focus = "scope"), ".quiet"));
+  const scope = !readonly && (card.qualified || triage.draft.qualifying) && qualifierFields(triage, card);
   const panel = triage.panel && PANELS[triage.panel.name](triage, card);
   const covered = panel?.classList.contains("wide");
   const node = el("article", {},
-    el("header", {}, el("h2", {}, parts(card.claim)),
+    el("header", {}, el("h2", {}, parts(card.sentence)),
       el("p.why", {}, badge, " ", card.why, card.verdict && el("span.tag", {}, `your verdict: ${card.verdict}`))),
     // The panel comes before the verdicts, so that its keys win.
     el("div.body", {}, panel, card.effect && el("p.rk-notice.rk-info", {}, card.effect), !panel && readings.length > 0 && el("div.readings", {}, readings), scope, !covered && evidence(triage, card)),
@@ -189,10 +198,24 @@ function emptyView(triage) {
   return el("article", {}, el("p.empty", {}, waiting ? "Saving…" : empty), el("div.row.verdicts", {}, again, el("div.row.tools", {}, moves(triage))));
 }
 
-function statusView({ problem, status, pending }) {
-  if (problem) return el("p.status.rk-notice.rk-error", { role: "alert" }, problem);
+function problemsView(triage) {
+  return triage.problems.map((problem, i) => {
+    const dismiss = () => triage.problems.splice(i, 1);
+    const link = problem.id?.startsWith("r_") && el("a", { href: `./review?relation=${problem.id}`, target: "_blank" }, "Look at it");
+    return el("div.row.problem.rk-notice.rk-error", { role: "alert" },
+      el("span", {}, problem.about && el("b", {}, `Not saved: ${problem.about}. `), problem.text),
+      link, button(triage, i ? "" : "escape", "Dismiss", dismiss, ".quiet"));
+  });
+}
+
+function statusView(triage) {
+  const { status, pending, away } = triage;
+  const unsaved = pending.filter((event) => event.id && event.action !== "skip").length;
   const text = status ? [el("b", {}, status.label), status.parts.length > 0 && ": ", ...status.parts.map(([piece]) => piece)] : [];
-  const node = el("p.status.rk-muted", { role: "status" }, text);
+  const waiting = `${unsaved} not saved yet${away ? ": waiting for the server, and trying again" : ""}`;
+  const node = el("p.status.rk-muted", { role: "status" },
+    unsaved > 0 && el(away ? "b.unsaved" : "span.saving", {}, waiting), el("span.what", {}, text),
+    status?.redo && button(triage, "z", "Redo", () => triage.redo(), ".quiet"));
   node.dataset.unsaved = pending.length;
   return node;
 }
@@ -205,7 +228,7 @@ function draw(triage) {
   const caret = active?.matches("input") && same && [active.name, active.selectionStart, active.selectionEnd];
   const body = data.cards_hidden ? [] : [current ? cardView(triage, current) : emptyView(triage), statusView(triage)];
   root.className = data.single ? "single" : "";
-  root.replaceChildren(...(data.queues ? [tabs(triage)] : []), ...body);
+  root.replaceChildren(...(data.queues ? [tabs(triage)] : []), ...body, ...problemsView(triage));
   root.querySelector(".body")?.scrollTo(0, scrolled);
   const context = root.querySelector(".context");
   if (context) context.scrollTop = context.querySelector("mark").offsetTop - context.clientHeight / 3;

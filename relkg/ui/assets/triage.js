@@ -1,6 +1,7 @@
 // The state of the triage component, and its keys. triage-view.js draws it; desk.py is the other end.
 
 const sessions = new WeakMap();
+const RESEND_MS = 2000;
 
 class Triage {
   constructor(root) {
@@ -9,6 +10,7 @@ class Triage {
     this.seq = 0;
     this.pending = []; // Events that the server has not acknowledged.
     this.done = []; // Decisions made here, newest last, for undo.
+    this.problems = []; // Refusals, which stay until they are dismissed.
     this.restart();
   }
 
@@ -22,6 +24,7 @@ class Triage {
 
   receive(data, send) {
     this.send = send;
+    if (!this.data) this.recover(data);
     if (data.view !== this.data?.view) {
       this.restart();
       if (data.single) this.status = null;
@@ -31,11 +34,10 @@ class Triage {
     const ack = data.client === this.client ? data.ack : 0;
     const settled = this.pending.filter((event) => event.seq <= ack);
     this.pending = this.pending.filter((event) => event.seq > ack);
-    if (settled.some((event) => event.seq === data.problem?.seq)) {
-      this.problem = data.problem.text;
-      this.status = null;
-      this.done = this.done.filter((step) => step.seq !== data.problem.seq);
-    }
+    for (const event of settled) this.settle(event);
+    if (settled.length) this.remember();
+    this.waitingSince = Date.now();
+    this.away = false;
     // The card on screen stays, whatever the queue does, unless the reviewer's own fix took it out.
     const id = this.current?.id;
     const fresh = data.cards.find((card) => card.id === id);
@@ -46,10 +48,49 @@ class Triage {
     draw(this);
   }
 
+  settle(event) {
+    const { problems, undone } = this.data;
+    const problem = problems.find(({ seq }) => seq === event.seq);
+    if (problem) {
+      this.problems.push({ ...problem, id: event.id, about: event.about });
+      this.done = this.done.filter((step) => step.seq !== event.seq);
+      this.status = null;
+    } else if (undone?.seq === event.seq && event.seq === this.seq) {
+      this.status = { label: undone.label, parts: [[undone.text, ""]], redo: undone.batch };
+    }
+  }
+
   emit(event) {
+    if (!this.pending.length) this.waitingSince = Date.now();
     this.pending.push({ ...event, seq: ++this.seq });
-    this.send("outbox", { client: this.client, events: [...this.pending] });
+    this.remember();
+    this.post();
     return this.seq;
+  }
+
+  post() {
+    this.send("outbox", { client: this.client, events: [...this.pending], at: Date.now() });
+  }
+
+  // While the server is away, what is sent is lost. So it is sent again until it is acknowledged.
+  resend() {
+    if (!this.pending.length || Date.now() - this.waitingSince < RESEND_MS) return;
+    if (!this.away) draw(Object.assign(this, { away: true }));
+    this.post();
+  }
+
+  // Unsaved verdicts outlive a reload of the tab, for the same reviewer.
+  remember() {
+    const { client, seq, data } = this;
+    const pending = this.pending.filter((event) => event.id && event.action !== "skip");
+    sessionStorage.setItem(`relkg-${data.key}-${data.reviewer}`, JSON.stringify({ client, seq, pending }));
+  }
+
+  recover({ key, reviewer }) {
+    const saved = JSON.parse(sessionStorage.getItem(`relkg-${key}-${reviewer}`));
+    if (!saved?.pending.length) return;
+    Object.assign(this, saved);
+    this.post();
   }
 
   advance() {
@@ -67,11 +108,12 @@ class Triage {
 
   decide(event, label) {
     const card = this.current;
-    const scope = this.draft.scope ?? card.scope;
-    const seq = this.emit({ id: card.id, saw: card.saw, after: card.after, scope, note: this.draft.note, ...event });
-    this.done.push({ seq, card, audit: event.audit });
+    const { scope, exceptions, note } = this.draft;
+    const about = card.sentence.map(([text]) => text).join("");
+    const seq = this.emit({ id: card.id, shown: card.shown, after: card.after, about, scope, exceptions, note, ...event });
+    this.done = [...this.done.filter((step) => !card.after || step.seq !== card.after), { seq, card, audit: event.audit }];
     this.trail.push({ ...card, after: seq, verdict: label });
-    this.status = { label, parts: card.claim };
+    this.status = { label, parts: card.sentence };
     if (this.data.single) this.show({ ...card, after: seq });
     else this.advance();
   }
@@ -99,12 +141,18 @@ class Triage {
     const step = this.done.pop();
     if (!step && this.data.unskippable) return; // An audit has only its own judgements to take back.
     this.emit(step ? { action: "undo", of: step.seq, id: step.card.id, audit: step.audit } : { action: "undo" });
-    this.status = { label: step ? "Undone" : "Took back your last decision", parts: step?.card.claim ?? [] };
+    this.status = { label: step ? "Undone" : "Undoing…", parts: step?.card.sentence ?? [] };
     if (!step) return;
     const others = (card) => card.id !== step.card.id;
     this.trail = this.trail.filter(others);
     this.ahead = [...this.ahead, this.current].filter((card) => card && others(card));
     this.show(step.card);
+  }
+
+  redo() {
+    this.emit({ action: "redo", batch: this.status.redo, wait: true });
+    this.status = { label: "Bringing it back…", parts: [] };
+    if (!this.data.single) this.restart();
   }
 
   openQueue(queue) {
@@ -124,7 +172,6 @@ class Triage {
 
   // Runs a button's or a key's action, then draws the result.
   act(action) {
-    this.problem = null;
     action();
     draw(this);
   }
@@ -143,13 +190,25 @@ class Triage {
   }
 }
 
+// The second click of a double click would land on the next card, or on whatever has moved under the pointer.
+function dropSecondClick(event) {
+  const onButton = event.composedPath().some((node) => node.matches?.("#triage button, [data-testid=stButton]"));
+  if (event.detail > 1 && onButton) event.stopImmediatePropagation();
+}
+
 export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector("#triage");
   if (!sessions.has(root)) {
     const triage = new Triage(root);
-    const listener = (event) =>
-      root.isConnected ? triage.onKey(event) : window.removeEventListener("keydown", listener, true);
-    window.addEventListener("keydown", listener, true);
+    const mounted = new AbortController();
+    const options = { capture: true, signal: mounted.signal };
+    window.addEventListener("keydown", (event) => root.isConnected && triage.onKey(event), options);
+    window.addEventListener("click", dropSecondClick, options);
+    const timer = setInterval(() => {
+      if (root.isConnected) return triage.resend();
+      mounted.abort();
+      clearInterval(timer);
+    }, RESEND_MS);
     sessions.set(root, triage);
   }
   sessions.get(root).receive(data, setStateValue);

@@ -13,6 +13,7 @@ from relkg.ui import shell
 from relkg.ui.text import muted, notice
 from relkg.workspace import configuring
 from relkg.workspace.documents import costs, library
+from relkg.workspace.engines import kind_of
 from relkg.workspace.session import Store
 
 Upload = tuple[str, bytes | None]
@@ -52,7 +53,7 @@ def submit(store: Store, uploads: Sequence[Upload], *, reread: bool = False) -> 
     """Start reading, or first show the estimate where it costs tokens. Bytes of None mean the stored file."""
     options = configuring.options_for(store.config())
     st.session_state["upload-turn"] = st.session_state.get("upload-turn", 0) + 1
-    if options.engine == "llm":
+    if kind_of(options).costs_money:
         staged, was_reread = st.session_state.get("staged", ([], reread))
         names = {name for name, _ in uploads}
         others = [(name, data) for name, data in staged if name not in names and (data or was_reread == reread)]
@@ -85,7 +86,7 @@ def _estimate(store: Store, uploads: Sequence[Upload], *, reread: bool) -> None:
     config = store.config()
     options = configuring.options_for(config)
     told = f"{plural(len(uploads), 'document')}."
-    if options.engine == "llm":
+    if kind_of(options).costs_money:
         if st.session_state.get("estimate", [None])[0] != config:
             with st.spinner("Estimating…"):
                 st.session_state["estimate"] = config, costs.estimate(store, uploads, options, reread=reread)

@@ -8,13 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from relkg.domain.schema import FALLBACK
+from relkg.domain.stored import Document
 from relkg.domain.text import DocumentText, Passage, gist, plural
 from relkg.ui import reviewer, shell, signin
 from relkg.ui.documents import adding
 from relkg.ui.text import heading, marked, markup, muted, notice
 from relkg.workspace.documents import costs, inspection, library, missed
 from relkg.workspace.documents.inspection import Finding
-from relkg.workspace.documents.library import Document
 from relkg.workspace.review import corrections
 from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store

@@ -6,12 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from relkg.domain.config import Config
+from relkg.domain.stored import Document
 from relkg.domain.text import plural
-from relkg.engines.protocol import Usage
 from relkg.ui import shell
 from relkg.ui.text import notice
 from relkg.workspace.documents import costs, library
-from relkg.workspace.documents.library import Document
 from relkg.workspace.graph import relations
 from relkg.workspace.session import Store
 
@@ -52,10 +51,10 @@ def _summary(store: Store, active: list[Document], shown: list[Document]) -> Non
         share = (at_start - len(active) + sum(map(_share_read, active))) / at_start
         st.progress(share, f"Reading {plural(len(active), 'document')}. You can review now, or close this tab.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        kept = totals["assertions"]
-        st.text(f"{plural(totals['documents'], 'document')}, {plural(kept, 'assertion')}")
-        if totals["calls"]:
-            used = Usage(totals["calls"], totals["prompt_tokens"], totals["completion_tokens"])
+        kept = totals.assertions
+        st.text(f"{plural(totals.documents, 'document')}, {plural(kept, 'assertion')}")
+        if totals.calls:
+            used = costs.used_by([totals])
             st.text(f"Used {costs.in_words(used, store.config())}")
         if waiting := sum(relations.queue_counts(store).values()):
             shell.link("review", f"Review {plural(waiting, 'item')}")

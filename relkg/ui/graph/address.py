@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from relkg.domain.palette import MATURITY_LOOKS
+from relkg.domain.filters import Filter
 from relkg.domain.schema import Schema
-from relkg.store.views import Filter
+from relkg.exchange.palette import MATURITY_LOOKS
 from relkg.workspace.querying import exploring
 from relkg.workspace.querying.exploring import View
 from relkg.workspace.session import Store

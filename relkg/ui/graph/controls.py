@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from relkg.domain.palette import MATURITY_LOOKS
 from relkg.domain.schema import Schema
+from relkg.exchange.palette import MATURITY_LOOKS
 from relkg.ui.graph import address
 from relkg.ui.graph.address import Request
 from relkg.workspace.documents import library

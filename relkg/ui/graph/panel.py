@@ -7,20 +7,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from relkg.domain.palette import MATURITY_LOOKS
+from relkg.domain.concepts import Node
 from relkg.domain.relation import Relation
 from relkg.domain.schema import Schema
 from relkg.domain.text import plural
-from relkg.store.paths import LONGEST
+from relkg.exchange.palette import MATURITY_LOOKS
 from relkg.ui import reviewer
 from relkg.ui.graph import address
 from relkg.ui.graph.visit import Visit
 from relkg.ui.review import cards, desk
 from relkg.ui.text import asset, heading, muted, notice
 from relkg.workspace.graph import concepts, relations
-from relkg.workspace.graph.concepts import Node
 from relkg.workspace.querying import exploring
-from relkg.workspace.querying.exploring import Drawing
+from relkg.workspace.querying.exploring import LONGEST_PATH, Drawing
 
 _CARD, _LIST = "graph-card", "graph-list"
 _LISTED = 200
@@ -87,7 +86,7 @@ def _path(visit: Visit, ends: Sequence[Node], drawing: Drawing, schema: Schema) 
     heading(f"From {ends[0].name} to {ends[1].name}")
     drawn = {relation.id: relation for relation in drawing.relations}
     if not visit.view.path:
-        notice(f"No path of up to {LONGEST} steps passes the filters; clear one, or turn on the unreviewed relations.")
+        notice(f"No path of up to {LONGEST_PATH} steps passes the filters; clear one, or show unreviewed relations.")
     elif all(step in drawn for step in visit.view.path):
         muted(f"A shortest path has {plural(len(visit.view.path), 'step')}, whichever way its relations point.")
         _list(visit, [drawn[step] for step in visit.view.path], schema)
@@ -99,9 +98,7 @@ def _list(visit: Visit, listed: Sequence[Relation], schema: Schema) -> None:
     rows = [
         {
             "id": each.id,
-            "claim": cards.claim(
-                each.subject, each.relation_type, each.object, schema, negated=each.maturity == "NEGATED"
-            ),
+            "sentence": cards.sentence_of(each, schema),
             "look": MATURITY_LOOKS[each.maturity],
             "sources": plural(each.independent_sources, "source"),
         }

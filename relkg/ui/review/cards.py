@@ -3,33 +3,48 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
-from relkg.domain.maturity import NEW_EVIDENCE
-from relkg.domain.palette import MATURITY_LOOKS
 from relkg.domain.relation import Evidence, Relation
+from relkg.domain.rulings import VERBS
 from relkg.domain.schema import FALLBACK, Schema
+from relkg.domain.states import Flag, Maturity, Queue, Stance
 from relkg.domain.text import plural
-from relkg.ui.text import Parts, highlighted
+from relkg.domain.verdicts import OPPOSITE, Shown, agreeing, offered
+from relkg.exchange.palette import MATURITY_LOOKS
+from relkg.ui.review import quotes
+from relkg.ui.text import Parts
+from relkg.workspace.documents import inspection
 from relkg.workspace.review.merges import Merge
 from relkg.workspace.review.proposals import Proposal
 from relkg.workspace.review.queues import Item
+from relkg.workspace.session import Store
 
 Card = dict[str, Any]
 
-_QUOTES = 12
-_FLAG_WORDS = {
-    "is_negated": "denies it",
-    "is_hedged": "hedged",
-    "is_conditional": "conditional",
-    "cross_sentence": "across sentences",
+_QUOTES_IN_CONTEXT = 3
+_BUTTONS = {
+    "reject": ("r", "Reject"),
+    "deny": ("d", "Confirm the denial"),
+    "end": ("e", "Mark it ended"),
+    "reverse": ("v", "Reverse"),
+    OPPOSITE: ("w", "The opposite holds"),
 }
+_BADGES = {Flag.NEW_EVIDENCE: "new evidence", Flag.QUOTE_CHANGED: "quote changed", Flag.UNVERIFIED: "quotes unverified"}
 
 
-def claim(subject: str, kind: str, target: str, schema: Schema, *, negated: bool = False) -> Parts:
-    reading = (schema.reading(kind, negated=negated), "denial" if negated else "")
-    return [(subject, "subject"), (" ", ""), reading, (" ", ""), (target, "object")]
+def sentence_of(relation: Relation, schema: Schema, kind: str | None = None) -> Parts:
+    """The relation as one true sentence; or as it would read with another type."""
+    reading = schema.reading(kind or relation.relation_type, negated=relation.is_denial)
+    wording = [(" ", ""), (reading, "denial" if relation.is_denial else ""), (" ", "")]
+    parts = [
+        (relation.subject, "subject"),
+        *wording,
+        (relation.object, "object"),
+        (relation.qualification, "qualifier"),
+    ]
+    return [part for part in parts if part[0]]
 
 
 def verdict(key: str, label: str, action: str, **details: Any) -> dict[str, Any]:
@@ -37,57 +52,32 @@ def verdict(key: str, label: str, action: str, **details: Any) -> dict[str, Any]
     return {"key": key, "label": label, "event": {"action": action, **details}}
 
 
-def quote(item: Evidence, copy_of: str | None = None) -> dict[str, Any]:
-    tags = [word for flag, word in _FLAG_WORDS.items() if getattr(item, flag)]
-    tags += [f"copy of {copy_of}"] if copy_of else []
-    tags += [] if item.verified else ["quote unverified"]
-    return {
-        "id": item.id,
-        "parts": highlighted(item),
-        "citation": item.citation,
-        "date": item.document_date,
-        "tags": tags,
-        "flags": {flag: getattr(item, flag) for flag in _FLAG_WORDS},
-    }
-
-
-def column(title: str, items: Sequence[Evidence], copies: dict[str, str] | None = None) -> dict[str, Any]:
-    """One quote of each document comes before a second of any, and the newest document first."""
-    seen: Counter[str] = Counter()
-    turns = []
-    for item in sorted(items, key=lambda e: (e.document_date or "", e.likelihood or 0), reverse=True):
-        seen[item.document] += 1
-        turns.append((seen[item.document], item))
-    shown = [item for _, item in sorted(turns, key=lambda turn: turn[0])[:_QUOTES]]
-    quotes = [quote(item, (copies or {}).get(item.document)) for item in shown]
-    return {"title": f"{title} ({len(items):,})", "quotes": quotes, "more": len(items) - len(shown)}
-
-
 def of_relation(relation: Relation, schema: Schema) -> Card:
-    affirming = [item for item in relation.evidence if not item.is_negated]
-    contrary = [item for item in relation.evidence if item.is_negated] + relation.opposing
-    copies = {copy: source[0] for source in relation.sources for copy in source[1:]}
-    sides = (("For", affirming), ("Against", contrary))
     word, colour = MATURITY_LOOKS[relation.maturity]
-    denied = relation.maturity == "NEGATED"
-    readings = _readings(relation, schema)
-    card = {
+    return {
         "id": relation.id,
-        "saw": relation.decision or 0,
-        "badge": {"word": f"{word}, new evidence" if NEW_EVIDENCE in relation.flags else word, "colour": colour},
-        "claim": claim(relation.subject, relation.relation_type, relation.object, schema, negated=denied),
+        "shown": asdict(Shown.of(relation)),
+        "badge": {"word": ", ".join([word, *(_BADGES[f] for f in relation.flags if f in _BADGES)]), "colour": colour},
+        "sentence": sentence_of(relation, schema),
         "why": _sentence(relation.reasons),
-        "columns": [column(title, items, copies) for title, items in sides if items],
-        "readings": readings,
-        "verdicts": _verdicts(relation, schema, denials=bool(contrary)),
+        "effect": _effect(relation),
+        "columns": quotes.of_relation(relation),
+        "readings": _readings(relation, schema),
+        "verdicts": [_button(relation, action) for action in offered(relation, schema)],
         "triple": {"subject": relation.subject, "type": relation.relation_type, "object": relation.object},
         "concepts": {"subject": relation.subject_id, "object": relation.object_id},
         "statistics": statistics(relation),
+        "scope": relation.scope or "",
+        "exceptions": "; ".join(relation.exceptions),
+        "qualified": bool(relation.queue is Queue.CONDITIONAL or relation.scope or relation.exceptions),
     }
-    if relation.queue == "conditional" or relation.scope:
-        hints = Counter(item.context_hint for item in affirming if item.context_hint)
-        card["scope"] = relation.scope or next((hint for hint, _ in hints.most_common(1)), "")
-    return card
+
+
+def _effect(relation: Relation) -> str:
+    if not relation.taking(Stance.OPPOSES):
+        return ""
+    theirs = (f" {each.reviewer} {VERBS[each.outcome]} the opposite." for each in relation.verdicts if each.on_opposite)
+    return f"Keeping this relation rejects its opposite, quoted under Against.{''.join(theirs)}"
 
 
 def _sentence(reasons: list[str]) -> str:
@@ -97,7 +87,7 @@ def _sentence(reasons: list[str]) -> str:
 
 def _readings(relation: Relation, schema: Schema) -> list[dict[str, Any]]:
     """The sentences to choose between, one key each."""
-    if relation.queue == "ambiguous":
+    if relation.queue is Queue.AMBIGUOUS:
         alternatives = Counter(item.alt_type for item in relation.evidence if item.alt_type)
         kinds = [relation.relation_type, *(kind for kind, _ in alternatives.most_common(2))]
     elif relation.relation_type == FALLBACK:
@@ -109,31 +99,23 @@ def _readings(relation: Relation, schema: Schema) -> list[dict[str, Any]]:
     return [
         {
             **verdict(str(n), kind, "accept" if kind == relation.relation_type else "retype", relation_type=kind),
-            "parts": claim(relation.subject, kind, relation.object, schema),
+            "parts": sentence_of(relation, schema, kind),
         }
         for n, kind in enumerate(usable, 1)
     ]
 
 
-def _verdicts(relation: Relation, schema: Schema, *, denials: bool) -> list[dict[str, Any]]:
-    reject = verdict("r", "Reject", "reject")
-    if relation.relation_type == FALLBACK:
-        return [reject]
-    deny, end = verdict("d", "Confirm the denial", "deny"), verdict("e", "Mark it ended", "end")
-    reverse = [] if schema.is_symmetric(relation.relation_type) else [verdict("v", "Reverse", "reverse")]
-    if relation.maturity == "NEGATED":
-        # The card shows the denial, so that is what accepting it means.
-        return [{**deny, "key": "a", "also": "d"}, reject, end, verdict("y", "It does hold", "accept")]
-    if relation.queue == "conflicting":
-        return [
-            verdict("a", "Keep it" if relation.maturity in ("CONFLICTING", "VALIDATED") else "Accept", "accept"),
-            deny,
-            end,
-            reject,
-            *reverse,
-        ]
-    accept = verdict("a", "Accept with this scope" if relation.queue == "conditional" else "Accept", "accept")
-    return [accept, reject, *reverse, *([deny, end] if denials or relation.maturity == "VALIDATED" else [])]
+def _button(relation: Relation, action: str) -> dict[str, Any]:
+    """The key A always agrees with what the card shows."""
+    agrees = action == agreeing(relation)
+    if action == "accept" and not agrees:
+        return verdict("y", "It does hold" if relation.is_denial else "It still holds", action)
+    if action == "accept":
+        kept = relation.maturity in (Maturity.CONFLICTING, Maturity.VALIDATED)
+        qualified = relation.queue is Queue.CONDITIONAL
+        return verdict("a", "Keep it" if kept else "Accept with this scope" if qualified else "Accept", action)
+    key, label = _BUTTONS[action]
+    return verdict("a" if agrees else key, label, action) | {"also": key if agrees else ""}
 
 
 def statistics(relation: Relation) -> list[tuple[str, str]]:
@@ -152,7 +134,7 @@ def statistics(relation: Relation) -> list[tuple[str, str]]:
 
 
 _PROPOSALS = {
-    "remove_concept": "Remove this concept",
+    "remove_concept": "Ban this concept",
     "remove_fact": "Strike this assertion",
     "reclassify_concept": "Change the concept's type",
     "correct_fact": "Correct this assertion",
@@ -161,17 +143,23 @@ _PROPOSALS = {
 
 
 def of_proposal(proposal: Proposal) -> Card:
-    sides = {"Quotes": proposal.evidence}
+    columns = [quotes.column("Quotes", proposal.evidence)]
     if proposal.kind == "end_relation":
-        sides = {"It held": proposal.evidence[1:], "It has ended": proposal.evidence[:1]}
+        held, ended = (
+            [e for e in proposal.evidence if e.stance is stance] for stance in (Stance.SUPPORTS, Stance.ENDS)
+        )
+        columns = [quotes.time_line(held, ended)]
     return {
         "id": proposal.id,
-        "saw": 0,
+        "shown": asdict(proposal.shown),
         "badge": {"word": f"Proposal: {_PROPOSALS[proposal.kind].lower()}", "colour": "var(--st-primary-color)"},
-        "claim": [(proposal.before, "before"), *([(" → ", ""), (proposal.after, "after")] if proposal.after else [])],
+        "sentence": [
+            (proposal.before, "before"),
+            *([(" → ", ""), (proposal.after, "after")] if proposal.after else []),
+        ],
         "why": proposal.reason,
         "effect": proposal.effect,
-        "columns": [column(title, quotes) for title, quotes in sides.items() if quotes],
+        "columns": columns,
         "verdicts": [
             verdict("a", _PROPOSALS[proposal.kind], "accept"),
             {**verdict("d", "Dismiss the proposal", "dismiss"), "also": "r"},
@@ -182,17 +170,24 @@ def of_proposal(proposal: Proposal) -> Card:
 def of_merge(merge: Merge) -> Card:
     ends = (merge.concept, merge.into)
     columns = [
-        column("", quotes) | {"title": f"{end.name}: {end.type}, {plural(end.relations, 'relation')}"}
-        for end, quotes in zip(ends, merge.quotes, strict=True)
+        quotes.column("", mentions) | {"title": f"{end.name}: {end.type}, {plural(end.relations, 'relation')}"}
+        for end, mentions in zip(ends, merge.quotes, strict=True)
     ]
     gained = "; ".join(merge.would_validate)
+    effect = f"Merging would validate: {gained}." if gained else "Merging would validate no edge yet."
+    effect += "".join(f" {clash}: merging sends that relation to Conflicting." for clash in merge.clashes)
     return {
         "id": merge.id,
-        "saw": 0,
         "badge": {"word": "Likely duplicate", "colour": "var(--st-primary-color)"},
-        "claim": [("Is ", ""), (ends[0].name, "subject"), (" the same as ", ""), (ends[1].name, "object"), ("?", "")],
+        "sentence": [
+            ("Is ", ""),
+            (ends[0].name, "subject"),
+            (" the same as ", ""),
+            (ends[1].name, "object"),
+            ("?", ""),
+        ],
         "why": merge.reason,
-        "effect": f"Merging would validate: {gained}." if gained else "Merging would validate no edge yet.",
+        "effect": effect,
         "columns": columns,
         "verdicts": [
             verdict("a", f"Merge as {ends[1].name}", "accept", wait=True),
@@ -202,21 +197,29 @@ def of_merge(merge: Merge) -> Card:
     }
 
 
-def of_item(item: Item, schema: Schema) -> Card:
+def of_item(store: Store, item: Item, schema: Schema) -> Card:
+    """The item's card, with the sentences around its first quotes."""
+    cited: list[Evidence]
     if isinstance(item, Relation):
-        return of_relation(item, schema)
-    return of_proposal(item) if isinstance(item, Proposal) else of_merge(item)
+        card, cited = of_relation(item, schema), [*item.evidence, *item.opposing]
+    elif isinstance(item, Proposal):
+        card, cited = of_proposal(item), item.evidence
+    else:
+        card, cited = of_merge(item), [*item.quotes[0], *item.quotes[1]]
+    first = {quote["id"]: quote for column in card["columns"] for quote in column["quotes"][:_QUOTES_IN_CONTEXT]}
+    for id, around in inspection.neighbouring(store, (each for each in cited if each.id in first)).items():
+        first[id]["around"] = around
+    return card
 
 
 def for_audit(relation: Relation, audit: int, schema: Schema) -> Card:
     """It hides how the edge was validated, which would sway the judge."""
-    scope = [(f" ({relation.scope})", "")] if relation.scope else []
     return {
         "id": relation.id,
         "badge": {"word": "Audit", "colour": "var(--st-primary-color)"},
-        "claim": claim(relation.subject, relation.relation_type, relation.object, schema) + scope,
+        "sentence": sentence_of(relation, schema),
         "why": "Is this edge right?",
-        "columns": of_relation(relation, schema)["columns"],
+        "columns": quotes.of_relation(relation),
         "verdicts": [
             verdict("a", "Right", "judge", audit=audit, right=True),
             verdict("r", "Wrong", "judge", audit=audit, right=False),

@@ -12,19 +12,22 @@ from typing import Any
 
 import streamlit as st
 
+from relkg.domain.decisions import Entry
+from relkg.domain.filters import Filter
 from relkg.domain.schema import FALLBACK, Schema
+from relkg.domain.verdicts import Choice, Shown
 from relkg.errors import RelkgError
-from relkg.store.views import Filter
 from relkg.ui.review.cards import Card
 from relkg.ui.text import asset
 from relkg.workspace.documents import inspection
 from relkg.workspace.graph import concepts
-from relkg.workspace.review import audit, corrections, curation, decisions, queues
+from relkg.workspace.review import audit, corrections, curation, decisions, history, queues
 from relkg.workspace.review.decisions import Author
-from relkg.workspace.review.verdicts import Choice
 from relkg.workspace.session import Store
 
 Event = dict[str, Any]
+
+_PROBLEMS = 200
 
 
 @dataclass
@@ -40,7 +43,10 @@ class Desk:
     """The deck, by the state of each card's relation."""
     client: str = ""
     acknowledged: int = 0
-    problem: dict[str, Any] | None = None
+    problems: list[dict[str, Any]] = field(default_factory=list)
+    """The latest refusals, each with the number of its event."""
+    undone: dict[str, Any] | None = None
+    """What the latest undo or redo did."""
     context: dict[str, Any] | None = None
     _batches: dict[int, int] = field(default_factory=dict)
     """The batch that each event made."""
@@ -49,20 +55,22 @@ class Desk:
     def receive(self, outbox: dict[str, Any] | None) -> None:
         with self._lock:
             if outbox and outbox["client"] != self.client:
-                self.client, self.acknowledged, self._batches, self.problem = outbox["client"], 0, {}, None
+                self.client, self.acknowledged, self._batches, self.problems = outbox["client"], 0, {}, []
+                self.undone = None
             for event in outbox["events"] if outbox else ():
                 if event["seq"] > self.acknowledged:
                     try:
                         if batch := self._apply(event):
                             self._batches[event["seq"]] = batch
                     except RelkgError as error:
-                        self.problem = {"seq": event["seq"], "text": str(error)}
-                    if event.get("fix") or event["action"] in ("undo", "queue"):
+                        self.problems = [*self.problems[-_PROBLEMS:], {"seq": event["seq"], "text": str(error)}]
+                    if event.get("fix") or event["action"] in ("undo", "redo", "queue"):
                         self.cards = {}  # A quote can change while its relation's figures do not.
                     self.acknowledged = event["seq"]
 
     def _apply(self, event: Event) -> int | None:
-        by = Author(self.reviewer, event.get("note", ""))
+        # A verdict on a card that the reviewer has gone back to takes the place of their earlier one.
+        by = Author(self.reviewer, event.get("note", ""), instead_of=self._batches.get(event.get("after", 0)))
         match event["action"]:
             case "queue":
                 self.queue, self.skipped = event["queue"], set()
@@ -82,21 +90,41 @@ class Desk:
                 concept = concepts.get(self.store, event["concept"])
                 return curation.ban(self.store, concept.key if concept else "", by)
             case "undo" if "of" not in event:
-                decisions.undo(self.store, by, own=True)
+                self._tell(event, "Undone", decisions.undo(self.store, by, own=True))
             case "undo":
                 if batch := self._batches.pop(event["of"], None):
-                    decisions.undo(self.store, by, batch)
-            case action:
-                # After "back", the decision that stands may be this reviewer's own.
-                saw = self._batches.get(event.get("after", 0), event["saw"])
-                details = {name: event.get(name) for name in ("relation_type", "subject", "object", "scope")}
-                return queues.decide(self.store, [Choice(event["id"], action, saw=saw, **details)], by)
+                    self._tell(event, "Undone", decisions.undo(self.store, by, batch))
+            case "redo":
+                self._tell(event, "Brought back", decisions.redo(self.store, by, event["batch"]))
+                return int(event["batch"])
+            case _:
+                return queues.decide(self.store, [choice_of(event)], by)
         return None
+
+    def _tell(self, event: Event, label: str, batch: list[Entry]) -> None:
+        redoable = batch[0].batch if event["action"] == "undo" else None
+        self.undone = {
+            "seq": event["seq"],
+            "label": label,
+            "text": history.in_words(self.store, batch),
+            "batch": redoable,
+        }
 
     def state(self) -> dict[str, Any]:
         """Taken before the cards are read, so that the cards are never older than the acknowledgement."""
         with self._lock:
-            return {"client": self.client, "ack": self.acknowledged, "problem": self.problem, "context": self.context}
+            told = {"problems": self.problems, "undone": self.undone, "context": self.context}
+            return {"client": self.client, "reviewer": self.reviewer, "ack": self.acknowledged, **told}
+
+
+def choice_of(event: Event) -> Choice:
+    """The verdict that the browser has sent, with what its card showed."""
+    shown: Any = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in event.get("shown", {}).items()
+    }
+    details: Any = {name: event.get(name) for name in ("relation_type", "subject", "object", "scope")}
+    exceptions = tuple(event["exceptions"].split(";")) if "exceptions" in event else None
+    return Choice(event["id"], event["action"], exceptions=exceptions, shown=Shown(**shown), **details)
 
 
 def _context(store: Store, assertion: str) -> dict[str, Any]:
@@ -130,6 +158,14 @@ def mount(key: str, state: dict[str, Any], cards: list[Card], schema: Schema, **
         css=asset("marks.css") + asset("triage.css"),
         js=asset("triage-view.js") + asset("triage.js"),
     )
-    types = [{"name": name, "reading": kind.reading} for name, kind in schema.relations.items() if name != FALLBACK]
+    types = [
+        {"name": name, "reading": kind.reading, "denial": schema.reading(name, negated=True)}
+        for name, kind in schema.relations.items()
+        if name != FALLBACK
+    ]
     # The callback also runs when the reviewer has already left the page.
-    triage(key=key, data={**state, **view, "cards": cards, "types": types}, on_outbox_change=lambda: _receive(key))
+    triage(
+        key=key,
+        data={**state, **view, "key": key, "cards": cards, "types": types},
+        on_outbox_change=lambda: _receive(key),
+    )

@@ -7,16 +7,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from relkg.domain.filters import Filter
 from relkg.domain.relation import Relation
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.text import gist, plural
+from relkg.domain.verdicts import AGREE, Choice
 from relkg.errors import RelkgError
-from relkg.store.views import Filter
 from relkg.ui import shell
-from relkg.workspace.review import decisions, queues
+from relkg.workspace.review import decisions, history, queues
 from relkg.workspace.review.decisions import Author
 from relkg.workspace.review.proposals import Proposal
-from relkg.workspace.review.verdicts import Choice
 from relkg.workspace.session import Store
 
 _ROWS = 300
@@ -25,7 +25,7 @@ _ACTIONS = {
     "merges": {"Merge": "accept", "Keep apart": "dismiss"},
     "quarantine": {"Reject": "reject"},
 }
-_ON_RELATIONS = {"Accept": "accept", "Reject": "reject", "Reverse": "reverse", "Confirm the denial": "deny"}
+_ON_RELATIONS = {"Accept": AGREE, "Reject": "reject", "Reverse": "reverse", "Confirm the denial": "deny"}
 
 
 def show(store: Store, queue: str, where: Filter, schema: Schema, reviewer: str) -> None:
@@ -55,15 +55,23 @@ def show(store: Store, queue: str, where: Filter, schema: Schema, reviewer: str)
         by = Author(reviewer, st.text_input("Why", placeholder="Why (optional)", label_visibility="collapsed"))
         st.text(f"{len(chosen)} selected")
         undo = st.button("Undo my last", icon=":material/undo:")
-    if not pressed and not undo:
+        undone = st.session_state.get("table-undone")
+        redo = undone and st.button("Redo", icon=":material/redo:")
+    if not (pressed or undo or redo):
         return
     try:
+        st.session_state["table-undone"] = None
         if undo:
-            shell.flash(f"Took back {plural(len(decisions.undo(store, by, own=True)), 'decision')}.")
+            batch = decisions.undo(store, by, own=True)
+            st.session_state["table-undone"] = batch[0].batch
+            shell.flash(f"Took back {plural(len(batch), 'decision')} ({history.in_words(store, batch)}).")
+        elif redo:
+            shell.flash(f"Brought back {history.in_words(store, decisions.redo(store, by, undone))}.")
         else:
             new_type = kind if pressed[0] == "retype" else None
-            saw = {item.id: item.decision for item in chosen if isinstance(item, Relation)}
-            queues.decide(store, [Choice(i.id, pressed[0], new_type, saw=saw.get(i.id) or 0) for i in chosen], by)
+            queues.decide(
+                store, [Choice(item.id, pressed[0], new_type, shown=queues.shown(item)) for item in chosen], by
+            )
             shell.flash(f"Saved {plural(len(chosen), 'decision')}, which one undo takes back.")
     except RelkgError as error:
         shell.flash(f"Nothing was saved. {error}", "error")
@@ -75,14 +83,17 @@ def _row(item: queues.Item, schema: Schema) -> dict[str, Any]:
     if isinstance(item, Relation):
         return {
             "Subject": item.subject,
-            "Relation": schema.reading(item.relation_type) + (" (denied)" if item.maturity == "NEGATED" else ""),
-            "Object": item.object,
+            "Relation": schema.reading(item.relation_type, negated=item.is_denial),
+            "Object": f"{item.object}{item.qualification}",
             "Sources": item.independent_sources,
-            "Quote": gist(item.evidence[0].evidence) if item.evidence else "",
-            "Why": "; ".join(item.reasons),
+            "Quote": next((gist(each.evidence) for each in (*item.supporting, *item.evidence, *item.superseded)), ""),
+            "Against": gist(item.against[0].evidence) if item.against and not item.is_denial else "",
+            "Why": "; ".join(
+                item.reasons + [f"{v.reviewer} accepted the opposite" for v in item.verdicts if v.on_opposite]
+            ),
         }
     if isinstance(item, Proposal):
         change = {"Before": item.before, "After": item.after or "removed", "Reason": item.reason}
         return change | {"Quote": gist(item.evidence[0].evidence), "Effect": item.effect}
     merge = {"Merge": item.concept.name, "Into": item.into.name, "Reason": item.reason}
-    return merge | {"Would validate": "; ".join(item.would_validate)}
+    return merge | {"Would validate": "; ".join(item.would_validate), "Verdicts that clash": "; ".join(item.clashes)}

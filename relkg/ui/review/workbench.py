@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from relkg.domain.maturity import QUEUES
+from relkg.domain.filters import Filter
 from relkg.domain.schema import Schema
-from relkg.store.views import Filter
+from relkg.domain.states import Queue
 from relkg.ui import reviewer, shell
 from relkg.ui.review import cards, desk, table
 from relkg.workspace.documents import library
@@ -19,6 +19,7 @@ from relkg.workspace.session import Store
 
 LABELS = {
     "conflicting": "Conflicting",
+    "changed": "Changed",
     "ambiguous": "Ambiguous",
     "quarantine": "Quarantine",
     "conditional": "Context-dependent",
@@ -41,7 +42,7 @@ def show(store: Store) -> None:
     mine.filter, queue = where, mine.queue
     deck = [] if as_table else _deck(mine, queue, where, schema)
     if (linked := shell.linked("relation")) and (relation := relations.get(store, linked)):
-        deck.insert(0, cards.of_relation(relation, schema))
+        deck.insert(0, cards.of_item(mine.store, relation, schema))
     others = any(count for name, count in counts.items() if name != queue)
     empty = "Nothing here matches the filters." if where != Filter() else "This queue is done."
     desk.mount(
@@ -63,13 +64,13 @@ def show(store: Store) -> None:
 def _deck(mine: desk.Desk, queue: str, where: Filter, schema: Schema) -> list[cards.Card]:
     """A verdict leaves the other cards as they were, so only a relation that has changed has its quotes read."""
     skipped, made = set(mine.skipped), mine.cards
-    if queue not in QUEUES:
+    if queue not in list(Queue):
         found = queues.items(mine.store, queue, where, _DECK + len(skipped))
-        return [cards.of_item(item, schema) for item in found if item.id not in skipped][:_DECK]
+        return [cards.of_item(mine.store, item, schema) for item in found if item.id not in skipped][:_DECK]
     listed = relations.best_first(mine.store, replace(where, queue=queue), _DECK + len(skipped), evidence=False)
     states = {each.id: repr(each) for each in [each for each in listed if each.id not in skipped][:_DECK]}
     for relation in relations.by_id(mine.store, [id for id, state in states.items() if state not in made]):
-        made[states[relation.id]] = cards.of_relation(relation, schema)
+        made[states[relation.id]] = cards.of_item(mine.store, relation, schema)
     deck = {state: made[state] for state in states.values() if state in made}
     if mine.cards is made:  # Otherwise a fix has come in meanwhile.
         mine.cards = deck

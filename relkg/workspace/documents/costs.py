@@ -6,11 +6,14 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import cast
 
 from relkg.domain.config import Config, EngineOptions
 from relkg.domain.names import document_id
+from relkg.domain.states import PassageStatus
+from relkg.domain.stored import Document
 from relkg.domain.text import DocumentText, Passage, plural
-from relkg.engines.protocol import Brief, Ledger, Usage
+from relkg.engines.protocol import Ledger, PaidEngine, Usage
 from relkg.errors import PausedError, RelkgError
 from relkg.reading.isolated import read_in_isolation
 from relkg.store import documents, replies
@@ -47,7 +50,7 @@ class JobLedger(Ledger):
     def check(self) -> None:
         with self._database.read() as db:
             row = documents.get(db, self._document)
-            if not row or row["job"] != self._job:
+            if not row or row.job != self._job:
                 raise RelkgError(library.CANCELLED)
             if self._options.token_cap:
                 _check_cap(replies.tokens_of_run(db, self._options.run), self._options.token_cap)
@@ -77,7 +80,7 @@ class RunningTotal(Ledger):
         _check_cap(self.usage.tokens, self._cap)
 
 
-def used_by(read: Iterable[library.Document]) -> Usage:
+def used_by(read: Iterable[Document | documents.Totals]) -> Usage:
     return sum((Usage(each.calls, each.prompt_tokens, each.completion_tokens) for each in read), Usage())
 
 
@@ -110,15 +113,12 @@ def estimate(
     store: Store, files: Iterable[tuple[str, bytes | None]], options: EngineOptions, *, reread: bool = False
 ) -> Estimate:
     """For these (name, bytes) files. Bytes of None mean the stored document. Unreadable files cost nothing."""
-    from relkg.engines.llm.engine import LlmEngine
-
     config, passages, usage = store.config(), 0, Usage()
     for name, data in files:
         with suppress(RelkgError):
             text, done = _text_and_progress(store, name, data)
-            brief = Brief(text, config.extracted_types, config.glossary, options.glossary_only, text.title or name)
-            ledger = _CacheOnly(store, document_id(name))
-            engine, rehearsal = LlmEngine(brief, options, ledger), Pipeline(text, config, options, brief.title, ledger)
+            rehearsal = Pipeline(text, config, options, text.title or name, _CacheOnly(store, document_id(name)))
+            engine = cast(PaidEngine, rehearsal.engine)
             left = [passage for passage in text.passages if reread or passage.index not in done]
             passages += len(left)
             usage = sum((engine.estimate(passage) for passage in left if _needs_a_call(rehearsal, passage)), usage)
@@ -135,8 +135,8 @@ def _needs_a_call(rehearsal: Pipeline, passage: Passage) -> bool:
 def _text_and_progress(store: Store, name: str, data: bytes | None) -> tuple[DocumentText, set[int]]:
     document = document_id(name)
     with store.read() as tx:
-        sha256 = library.find(tx, name)["sha256"] if data is None else library.checksum(data)
+        sha256 = documents.named(tx.db, name).sha256 or "" if data is None else library.checksum(data)
         if documents.text_version(tx.db, document) == sha256 and (text := documents.text(tx.db, document)):
-            return text, {s["number"] for s in documents.passage_states(tx.db, document) if s["status"] == "done"}
+            return text, {s.number for s in documents.passage_states(tx.db, document) if s.status is PassageStatus.DONE}
         content = data or documents.file(tx.db, document, sha256) or b""
     return read_in_isolation(name, content), set()

@@ -2,39 +2,45 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, islice
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.batching import batches
-from relkg.domain.claims import Pair
-from relkg.domain.gate import Gate, Gated, once_each
+from relkg.domain.gate import Gate, Gated, once_each, told_apart
 from relkg.domain.names import document_id, name_key, storable
-from relkg.domain.records import FLAGS, Assertion, Provenance, Qualifiers
-from relkg.domain.schema import FALLBACK, Schema
+from relkg.domain.records import Assertion, Provenance
+from relkg.domain.schema import FALLBACK
+from relkg.domain.states import SetAside
+from relkg.domain.stored import ADDED_BY_REVIEWER, IMPORTED, StoredAssertion, assertion_id, to_store
 from relkg.domain.text import DocumentText
-from relkg.exchange.lines import AssertionRecord
+from relkg.domain.triples import Pair
+from relkg.errors import RelkgError
+from relkg.exchange.lines import AssertionRecord, as_assertion
+from relkg.fault_log import CrashError
+from relkg.processes import Pool
 from relkg.settings import now
 from relkg.store import assertions, dialects, documents, log
-from relkg.store.sql import pair_from
-from relkg.workspace.graph import ahead, consolidate
+from relkg.workspace import opening
+from relkg.workspace.graph import consolidate
 from relkg.workspace.session import Store, Tx
 
-Values = tuple[Any, ...]
-"""The fields of an `AssertionRecord`, in a form that is small and quick to send."""
-
-_FIELDS = tuple(AssertionRecord.model_fields)
-_values_of = attrgetter(*_FIELDS)
 _SMALL = 20_000
+"""Fewer records than this are imported in one transaction."""
 _AT_ONCE = 100_000
 _TURN = 0.2
 """Seconds. A writer that waits for SQLite tries again every tenth of a second."""
-_LOCK = "import"
+_HOUR = 3600.0
+
+Given = dict[str, Any]
+"""The fields that a record gives, in a form that is quick to send to another process."""
 
 
 @dataclass
@@ -47,156 +53,174 @@ class ImportReport:
     """A sentence for each malformed line."""
 
 
+class _GatedBatch(NamedTuple):
+    records: int
+    names: dict[str, str]
+    """Of the documents, by id."""
+    assertions: dict[str, StoredAssertion]
+    acronyms: list[tuple[str, str, str]]
+
+
 def import_records(store: Store, lines: Iterable[AssertionRecord | str]) -> ImportReport:
     report = ImportReport()
     records = _well_formed(lines, report)
-    with dialects.holding(store.database.url, _LOCK, wait=True), ahead.rare_garbage_collection():
-        _recover(store)
+    with dialects.holding(store.database.url, opening.IMPORT_LOCK, wait=True), _rare_garbage_collection():
+        opening.weigh_if_due(store)
         first = list(islice(records, _SMALL))
         if len(first) == _SMALL:
             _import_large(store, chain(first, records), report)
         elif first:
             with store.write() as tx:
-                consolidate.update(tx, map(assertions.claim_of, _store(tx, _gated(tx, first), report)))
+                consolidate.update(tx, [each.keyed() for each in _store(tx, _gate(tx, first), report)])
     return report
 
 
-def _well_formed(lines: Iterable[AssertionRecord | str], report: ImportReport) -> Iterator[Values]:
+def _well_formed(lines: Iterable[AssertionRecord | str], report: ImportReport) -> Iterator[Given]:
     for line in lines:
         if isinstance(line, str):
             report.errors.append(line)
         else:
-            yield _values_of(line)
+            yield {name: value for name, value in vars(line).items() if value is not None}
 
 
-def _import_large(store: Store, records: Iterable[Values], report: ImportReport) -> None:
+def _import_large(store: Store, records: Iterable[Given], report: ImportReport) -> None:
     """Store everything first and weigh it afterwards, so that no relation is weighed twice.
 
-    A commit rewrites most pages of each index, so the transactions are long. Other writers get in between them.
+    Child processes gate and weigh while this one writes. They see only what is committed, and the write transaction
+    keeps that from changing under them. Transactions are long, because a commit rewrites most pages of each index.
     """
+
+    def in_children(function: Callable[[Tx, Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        for result in pool.map(partial(_reader, store.database.location, function), items, limit=_HOUR):
+            if isinstance(result, CrashError):
+                raise RelkgError(f"The import stopped part of the way ({result}); check the free memory, and retry.")
+            yield result
+
     stale = set[Pair]()
-    with ahead.in_processes(store) as mapper:
+    with closing(Pool(2)) as pool:
         for some in batches(records, _AT_ONCE):
             with store.write() as tx:
-                for gated in mapper(tx, _gated, batches(some, 2500)):
-                    rows = _store(tx, gated, report)
-                    live = (row for row in rows if not row["set_aside"] or row["id"] in tx.rulings.edits)
-                    stale.update(pair_from(row["pair"]) for row in live)
+                for gated in in_children(_gate, batches(some, 2500)):
+                    new = _store(tx, gated, report)
+                    stale.update(
+                        a.pair for a in new if a.set_aside is not SetAside.FAILED_GATE or a.id in tx.rulings.edits
+                    )
                 log.mark_unweighed(tx.db, True)
                 consolidate.update(tx)
             some.clear()
-    with ahead.in_processes(store) as mapper:  # New ones, without the memory that the gate's caches took.
-        for pairs in consolidate.portions(stale):
+    with closing(Pool(2)) as pool:  # New ones, without the memory that the gate's caches took.
+        for pairs in consolidate.split_by_memory(stale):
             time.sleep(_TURN)
             with store.write() as tx:
-                consolidate.catch_up(tx, pairs, mapper=mapper)
+                consolidate.weigh_stored(tx, pairs, weigher=partial(in_children, consolidate.weigh_pairs))
     with store.write() as tx:
-        consolidate.catch_up(tx, tx.rulings.decided_pairs())
+        consolidate.weigh_stored(tx, tx.rulings.decided_pairs())
         log.mark_unweighed(tx.db, False)
         dialects.gather_statistics(tx.db)
 
 
-def finish_interrupted(store: Store) -> None:
-    """Weigh what an import that was killed had stored."""
-    with dialects.holding(store.database.url, _LOCK, wait=False) as no_import_runs:
-        if no_import_runs:
-            _recover(store)
+def _reader(location: str, function: Callable[[Tx, Any], Any]) -> Callable[[Any], Any]:
+    store = Store(location)
+
+    def read(item: Any) -> Any:
+        # Closing gives back the memory of SQLite's page cache, and the store keeps its rulings.
+        with _rare_garbage_collection(), closing(store.database), store.read() as tx:
+            return function(tx, item)
+
+    return read
 
 
-def _recover(store: Store) -> None:
-    with store.read() as tx:
-        interrupted = log.is_unweighed(tx.db)
-    if interrupted:
-        with store.write() as tx:
-            consolidate.rebuild(tx)
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """A batch is a million small objects with no cycles, so looking for cycles in it is wasted work."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
-class _Gated(NamedTuple):
-    records: int
-    names: dict[str, str]
-    """Of the documents, by id."""
-    rows: dict[str, dict[str, Any]]
-    acronyms: list[tuple[str, str, str]]
-
-
-def _gated(tx: Tx, records: list[Values]) -> _Gated:
+def _gate(tx: Tx, records: list[Given]) -> _GatedBatch:
     by_name: dict[str, list[Assertion]] = defaultdict(list)
     for record in records:
-        values = dict(zip(_FIELDS, record, strict=True))
-        name = storable(values.pop("document"))
-        by_name[name].append(_assertion(values, tx.schema))
-    names, at, made_by = {document_id(name): name for name in by_name}, now(), Provenance("import")
-    with_text = documents.text_versions(tx.db, names)
-    rows: dict[str, dict[str, Any]] = {}
+        by_name[storable(record.pop("document"))].append(as_assertion(record, tx.schema))
+    names, at = {document_id(name): name for name in by_name}, now()
+    with_text, known = documents.text_versions(tx.db, names), documents.by_id(tx.db, names)
+    found: dict[str, StoredAssertion] = {}
     for document, name in names.items():
         text = documents.text(tx.db, document) if document in with_text else None
-        for gated in once_each(admit(tx, name, text, by_name[name])):
-            row = assertions.row_of(document, gated, text, made_by, at)
-            rows[row["id"]] = row
+        admitted = admit(tx, name, text, by_name[name])
+        for gated in once_each(_apart_from_stored(tx, document, admitted) if document in known else admitted):
+            new = to_store(document, gated, text, IMPORTED, at)
+            found[new.id] = new
     acronyms = [
-        (row["document_id"], name_key(short), name_key(long))
-        for row in rows.values()
-        if row["document_id"] not in with_text
-        for short, long in find_acronyms(row["evidence"])
+        (each.document_id, name_key(short), name_key(long))
+        for each in found.values()
+        if each.document_id not in with_text
+        for short, long in find_acronyms(each.evidence)
     ]
-    return _Gated(len(records), names, rows, acronyms)
+    return _GatedBatch(len(records), names, found, acronyms)
 
 
-def _store(tx: Tx, gated: _Gated, report: ImportReport) -> list[dict[str, Any]]:
-    """Store the records that are new, and give their rows."""
-    known, rows = documents.by_id(tx.db, gated.names), gated.rows
+def _apart_from_stored(tx: Tx, document: str, admitted: list[Gated]) -> list[Gated]:
+    """A record that differs from a stored one only in its qualifiers is another assertion."""
+    ids = [assertion_id(document, each.fingerprint) for each in admitted]
+    stored = {each.id: each.qualifiers for each in assertions.keyed(tx.db, ids) if not each.set_aside}
+    return [
+        told_apart(each) if id in stored and stored[id] != each.assertion.qualifiers and not each.set_aside else each
+        for id, each in zip(ids, admitted, strict=True)
+    ]
+
+
+def _store(tx: Tx, gated: _GatedBatch, report: ImportReport) -> list[StoredAssertion]:
+    """Store the assertions that are new, and give them."""
+    known, new = documents.by_id(tx.db, gated.names), gated.assertions
     documents.create(tx.db, {document: name for document, name in gated.names.items() if document not in known}, now())
     corrected = []
-    for twin in assertions.claims_by(tx.db, "id", (id for id, row in rows.items() if row["document_id"] in known)):
-        if twin.set_aside and not rows[twin.id]["set_aside"]:
+    for twin in assertions.keyed(tx.db, (id for id, each in new.items() if each.document_id in known)):
+        if twin.set_aside and not new[twin.id].set_aside:
             corrected.append(twin)
         else:
-            del rows[twin.id]
+            del new[twin.id]
     assertions.drop(tx.db, (twin.id for twin in corrected))
-    assertions.add(tx.db, list(rows.values()))
+    assertions.add(tx.db, list(new.values()))
     log.add_acronyms(tx.db, gated.acronyms)
-    _count(tx, rows.values(), report)
-    amended = {row["document_id"] for row in rows.values() if row["id"] in tx.rulings.edits}
+    _count(tx, new.values(), report)
+    amended = {each.document_id for each in new.values() if each.id in tx.rulings.edits}
     for document in amended | {twin.document_id for twin in corrected}:
         consolidate.recount(tx, document)
-    report.known += gated.records - len(rows)
-    return list(rows.values())
+    report.known += gated.records - len(new)
+    return list(new.values())
 
 
-def _count(tx: Tx, rows: Iterable[dict[str, Any]], report: ImportReport) -> None:
+def _count(tx: Tx, new: Iterable[StoredAssertion], report: ImportReport) -> None:
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for row in rows:
-        mine, kept = counts[row["document_id"]], row["set_aside"] is None
+    for each in new:
+        mine, kept = counts[each.document_id], each.set_aside is None
         mine[0] += kept
-        mine[1] += kept and row["relation_type"] == FALLBACK
+        mine[1] += kept and each.relation_type == FALLBACK
         mine[2] += not kept
     documents.add_to_counts(tx.db, counts)
     report.kept += sum(mine[0] for mine in counts.values())
     report.set_aside += sum(mine[2] for mine in counts.values())
 
 
-def _assertion(values: dict[str, Any], schema: Schema) -> Assertion:
-    for flag in FLAGS:
-        values[flag] = bool(values[flag])
-    if values["predicate_raw"] is None:
-        values["predicate_raw"] = schema.reading(values["relation_type"])
-    return Assertion(qualifiers=Qualifiers(values.pop("context_hint")), **values)
-
-
-def admit(tx: Tx, name: str, text: DocumentText | None, claims: Sequence[Assertion]) -> list[Gated]:
+def admit(tx: Tx, name: str, text: DocumentText | None, given: Sequence[Assertion]) -> list[Gated]:
     gate = Gate(tx.schema, tx.config.thresholds, tx.config.glossary, text, title=(text and text.title) or name)
-    return gate.admit_given(claims)
+    return gate.admit_given(given)
 
 
-def regate(tx: Tx, name: str, text: DocumentText, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def regate(tx: Tx, name: str, text: DocumentText, earlier: list[StoredAssertion]) -> list[StoredAssertion]:
     """Store again, against a new version's text, what was imported or added by a reviewer."""
     fresh = {}
-    for row, gated in zip(rows, admit(tx, name, text, list(map(assertions.assertion_of, rows))), strict=True):
-        if row["engine"] == "reviewer":
+    for old, gated in zip(earlier, admit(tx, name, text, [each.as_extracted() for each in earlier]), strict=True):
+        if old.engine == ADDED_BY_REVIEWER.engine:
             if gated.assertion.start is None:
                 continue
-            gated = replace(gated, set_aside=row["set_aside"])
-        again = assertions.row_of(row["document_id"], gated, text, Provenance(row["engine"]), row["created_at"])
-        fresh[again["id"]] = again
+            gated = replace(gated, set_aside=old.set_aside, why=old.why)
+        fresh[old.id] = replace(
+            to_store(old.document_id, gated, text, Provenance(old.engine), old.created_at), id=old.id
+        )
     assertions.add(tx.db, list(fresh.values()))
     return list(fresh.values())

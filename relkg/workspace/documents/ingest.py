@@ -9,10 +9,11 @@ from pathlib import Path
 
 from relkg.domain.config import EngineOptions
 from relkg.domain.names import storable
+from relkg.domain.states import DocumentStatus
+from relkg.domain.stored import Document
 from relkg.errors import RelkgError
 from relkg.reading import SUFFIXES
 from relkg.workspace.documents import library
-from relkg.workspace.documents.library import Document
 from relkg.workspace.documents.worker_process import WorkerProcess
 from relkg.workspace.session import Store
 
@@ -103,5 +104,7 @@ def finish(
     finally:
         worker.stop()
     report.documents = [document for document in current if document.name in names]
-    report.errors += [f"{each.name}: {each.error}" for each in report.documents if each.status != "done"]
+    report.errors += [
+        f"{each.name}: {each.error}" for each in report.documents if each.status is not DocumentStatus.DONE
+    ]
     return report

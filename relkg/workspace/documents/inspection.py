@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from relkg.domain.names import document_id
 from relkg.domain.relation import Evidence
+from relkg.domain.states import SetAside, Stance
 from relkg.domain.text import DocumentText
 from relkg.errors import RelkgError
 from relkg.store import assertions, documents
-from relkg.workspace.documents import library
 from relkg.workspace.graph import relations
-from relkg.workspace.session import Store
+from relkg.workspace.session import Store, Tx
 
-_AROUND = 900
+_AROUND, _NEARBY = 900, 200
 _STRUCK = "A reviewer struck it."
 
 
@@ -36,37 +38,47 @@ class Context:
 
 def text_of(store: Store, name: str) -> DocumentText | None:
     with store.read() as tx:
-        return documents.text(tx.db, library.find(tx, name)["id"])
+        return documents.text(tx.db, documents.named(tx.db, name).id)
 
 
 def passage_notes(store: Store, name: str, number: int) -> tuple[str | None, str | None]:
     """Why the passage failed, and what reflexion found in it."""
     with store.read() as tx:
-        state = documents.passage_states(tx.db, library.find(tx, name)["id"])[number]
-    return state["error"], state["log"]
+        state = documents.passage_states(tx.db, documents.named(tx.db, name).id)[number]
+    return state.error, state.log
 
 
 def findings(store: Store, name: str) -> list[Finding]:
     with store.read() as tx:
-        claims = assertions.claims_by(tx.db, "document_id", [library.find(tx, name)["id"]])
-        evidence = relations.evidence_of(tx, claims)
-        fixed = {
-            name: None if edit.live else _STRUCK for name, edit in tx.rulings.edits.items() if edit.live is not None
-        }
-    found = (Finding(evidence[claim.id], claim.passage, fixed.get(claim.id, claim.set_aside)) for claim in claims)
-    return sorted(found, key=lambda each: (each.passage or 0, each.evidence.start or 0, each.evidence.id))
+        stored = assertions.of_document(tx.db, documents.named(tx.db, name).id)
+        stored = [each for each in stored if each.set_aside is not SetAside.SUPERSEDED]
+        evidence = relations.evidence_of(tx, (tx.rulings.place(each.keyed()).assertion for each in stored))
+        fixed = {id: None if edit.live else _STRUCK for id, edit in tx.rulings.edits.items() if edit.live is not None}
+    return [Finding(evidence[each.id], each.passage, fixed.get(each.id, each.why)) for each in stored]
 
 
 def context(store: Store, assertion: str) -> Context:
     with store.read() as tx:
-        claims = assertions.claims_by(tx.db, "id", [assertion])
-        if not claims:
+        found = assertions.keyed(tx.db, [assertion])
+        if not found:
             raise RelkgError("That quote's document has been removed or replaced; go on to the next item.")
-        claim, item = claims[0], relations.evidence_of(tx, claims)[assertion]
-        if item.start is None or item.end is None:
-            return Context(item, None, "", "")
-        before = documents.excerpt(tx.db, claim.document_id, max(0, item.start - _AROUND), item.start)
-        after = documents.excerpt(tx.db, claim.document_id, item.end, item.end + _AROUND)
-    before = f"… {before.partition(' ')[2] or before}" if item.start > _AROUND else before
-    after = f"{after.rpartition(' ')[0] or after} …" if len(after) == _AROUND else after
-    return Context(item, claim.passage, before, after)
+        item = relations.evidence_of(tx, found)[assertion]
+        around = None if found[0].set_aside is SetAside.SUPERSEDED else _around(tx, item, _AROUND)
+    return Context(item, found[0].passage, *around) if around else Context(item, None, "", "")
+
+
+def neighbouring(store: Store, quotes: Iterable[Evidence]) -> dict[str, tuple[str, str]]:
+    """By assertion id, the sentence or so before and after each quote."""
+    with store.read() as tx:
+        found = ((item.id, _around(tx, item, _NEARBY)) for item in quotes if item.stance is not Stance.SUPERSEDED)
+        return {id: around for id, around in found if around}
+
+
+def _around(tx: Tx, item: Evidence, reach: int) -> tuple[str, str] | None:
+    if item.start is None or item.end is None:
+        return None
+    start = max(0, item.start - reach)
+    text = documents.excerpt(tx.db, document_id(item.document), start, item.end + reach)
+    before, after = text[: item.start - start], text[item.end - start :]
+    before = f"… {before.partition(' ')[2] or before}" if start else before
+    return before, f"{after.rpartition(' ')[0] or after} …" if len(after) == reach else after

@@ -6,14 +6,17 @@ import hashlib
 import os
 import uuid
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import date
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal
+from typing import Literal
 
 from relkg.domain.config import EngineOptions
 from relkg.domain.names import document_id, storable
+from relkg.domain.states import DocumentStatus, PassageStatus
+from relkg.domain.stored import Document, StoredDocument
+from relkg.engines import kind_of
 from relkg.errors import RelkgError
 from relkg.reading import SUFFIXES, check_size
 from relkg.settings import now
@@ -28,32 +31,6 @@ _EARLIER_STAYS = " The earlier version stays in the graph."
 
 
 @dataclass(frozen=True)
-class Document:
-    name: str
-    status: str
-    """queued, running, done, partial or failed."""
-    error: str | None
-    passages: int
-    assertions: int
-    """Those that the gate kept."""
-    set_aside: int
-    passages_done: int
-    pages: int
-    unread_pages: list[int]
-    title: str
-    date: str | None
-    added_at: str
-    calls: int
-    prompt_tokens: int
-    completion_tokens: int
-    """These three count all that the LLM engine has used for it."""
-
-    @property
-    def active(self) -> bool:
-        return self.status in documents.ACTIVE
-
-
-@dataclass(frozen=True)
 class Added:
     name: str
     """For a duplicate, the name of the document that has these bytes."""
@@ -62,13 +39,13 @@ class Added:
 
 def listed(store: Store, *, active: bool = False) -> list[Document]:
     with store.read() as tx:
-        return [_document(row) for row in documents.listed(tx.db, active=active)]
+        return list(documents.listed(tx.db, active=active))
 
 
 def matching(store: Store, text: str = "", limit: int = 200) -> list[Document]:
-    """For a page: those that need attention, then the newest."""
+    """The documents with this text in their names: first those that need attention, then the newest."""
     with store.read() as tx:
-        return [_document(row) for row in documents.matching(tx.db, storable(text), limit)]
+        return list(documents.matching(tx.db, storable(text), limit))
 
 
 def choices(store: Store) -> list[str]:
@@ -76,26 +53,15 @@ def choices(store: Store) -> list[str]:
     return sorted(document.name for document in matching(store, limit=_CHOICES) if document.assertions)
 
 
-def totals(store: Store) -> dict[str, int]:
+def totals(store: Store) -> documents.Totals:
     with store.read() as tx:
         return documents.totals(tx.db)
 
 
 def named(store: Store, names: Iterable[str]) -> list[Document]:
     with store.read() as tx:
-        rows = documents.by_id(tx.db, map(document_id, names)).values()
-    return sorted(map(_document, rows), key=lambda document: document.name)
-
-
-def _document(row: dict[str, Any]) -> Document:
-    return Document(**{field.name: row[field.name] for field in fields(Document)})
-
-
-def find(tx: Tx, name: str) -> dict[str, Any]:
-    row = documents.get(tx.db, document_id(storable(name)))
-    if row is None:
-        raise RelkgError(f"There is no document '{name}'; `relkg documents` lists the names.")
-    return row
+        known = documents.by_id(tx.db, map(document_id, names)).values()
+    return sorted(known, key=lambda document: document.name)
 
 
 def checksum(data: bytes) -> str:
@@ -112,10 +78,10 @@ def add(store: Store, name: str, data: bytes, options: EngineOptions) -> Added:
     sha256, document = checksum(data), document_id(name)
     with store.write() as tx:
         known = documents.get(tx.db, document)
-        if known and known["sha256"] == sha256:
-            if known["status"] == "done":
+        if known and known.sha256 == sha256:
+            if known.status == DocumentStatus.DONE:
                 return Added(name, "unchanged")
-            if known["status"] not in documents.ACTIVE:
+            if not known.active:
                 _queue(tx, document, options)
             return Added(name, "resumed")
         if not known:
@@ -130,12 +96,12 @@ def add(store: Store, name: str, data: bytes, options: EngineOptions) -> Added:
 
 def _twin(tx: Tx, name: str, sha256: str, data: bytes) -> str | None:
     """The document that has these bytes in the same format, and was or will be read."""
-    for row in documents.with_bytes(tx.db, sha256) if data.strip() else ():
+    for found in documents.with_bytes(tx.db, sha256) if data.strip() else ():
         if (
-            row["status"] != "failed"
-            and PurePosixPath(row["name"]).suffix.lower() == PurePosixPath(name).suffix.lower()
+            found.status != DocumentStatus.FAILED
+            and PurePosixPath(found.name).suffix.lower() == PurePosixPath(name).suffix.lower()
         ):
-            return row["name"]
+            return found.name
     return None
 
 
@@ -147,14 +113,14 @@ def refuse(store: Store, name: str, reason: str) -> Added:
             documents.create(tx.db, {document: name}, now())
         elif documents.text_version(tx.db, document):
             reason += _EARLIER_STAYS
-        documents.change(tx.db, document, status="failed", error=reason, job=None)
+        documents.change(tx.db, document, status=DocumentStatus.FAILED, error=reason, job=None)
     return Added(name, "refused")
 
 
 def _queue(tx: Tx, document: str, options: EngineOptions) -> None:
     job = uuid.uuid4().hex
     run = {"options": options.model_dump_json(), "run": options.run, "run_tokens": 0}
-    documents.change(tx.db, document, status="queued", error=None, job=job, **run)
+    documents.change(tx.db, document, status=DocumentStatus.QUEUED, error=None, job=job, **run)
 
 
 def add_path(store: Store, name: str, path: Path, options: EngineOptions) -> Added:
@@ -190,25 +156,29 @@ def walk(folder: Path) -> Iterator[tuple[str, Path]]:
 
 def cancel(store: Store, name: str) -> None:
     with store.write() as tx:
-        row = find(tx, name)
-        if row["status"] in documents.ACTIVE:
-            stop(tx, row, CANCELLED)
+        found = documents.named(tx.db, name)
+        if found.active:
+            stop(tx, found, CANCELLED)
 
 
-def stop(tx: Tx, row: dict[str, Any], error: str, *, paused: bool = False) -> None:
+def stop(tx: Tx, found: StoredDocument, error: str, *, paused: bool = False) -> None:
     """End a document's job short. Finished passages stay, and results still on their way are dropped."""
-    version = documents.text_version(tx.db, row["id"])
-    if version and version != row["sha256"]:
+    version = documents.text_version(tx.db, found.id)
+    if version and version != found.sha256:
         error += _EARLIER_STAYS
-    status = "partial" if paused or (version == row["sha256"] and row["passages_done"]) else "failed"
-    documents.change(tx.db, row["id"], status=status, error=error, job=None)
+    status = (
+        DocumentStatus.PARTIAL if paused or (version == found.sha256 and found.passages_done) else DocumentStatus.FAILED
+    )
+    documents.change(tx.db, found.id, status=status, error=error, job=None)
 
 
-def embedded_workload(store: Store) -> int:
-    """Roughly how many processes the waiting documents could keep busy in the embedded engine."""
+def processes_wanted(store: Store) -> int:
+    """Roughly how many processes the waiting documents could keep busy."""
     with store.read() as tx:
-        rows = documents.listed(tx.db, active=True)
-        ids = [row["id"] for row in rows if EngineOptions.model_validate_json(row["options"]).engine == "embedded"]
+        known = documents.listed(tx.db, active=True)
+        ids = [
+            found.id for found in known if kind_of(EngineOptions.model_validate_json(found.options)).runs_in_processes
+        ]
         return -(-documents.size_of(tx.db, ids) // _BYTES_A_PROCESS)
 
 
@@ -221,12 +191,12 @@ def retryable(store: Store, *, everything: bool = False) -> list[str]:
 def retry(store: Store, name: str, options: EngineOptions, *, everything: bool = False) -> None:
     """Read the passages that were not finished, or read all of them again."""
     with store.write() as tx:
-        row = find(tx, name)
-        if row["sha256"] is None:
+        found = documents.named(tx.db, name)
+        if found.sha256 is None:
             raise RelkgError(f"No file is stored for '{name}'; upload one under that name.")
         if everything:
-            documents.mark_passages(tx.db, row["id"], range(row["passages"]), "pending")
-        _queue(tx, row["id"], options)
+            documents.mark_passages(tx.db, found.id, range(found.passages), PassageStatus.PENDING)
+        _queue(tx, found.id, options)
 
 
 def set_date(store: Store, name: str, when: str | None) -> None:
@@ -236,17 +206,17 @@ def set_date(store: Store, name: str, when: str | None) -> None:
     except ValueError as error:
         raise RelkgError(f"'{when}' is not a date; write it as YYYY-MM-DD.") from error
     with store.write() as tx:
-        document = find(tx, name)["id"]
+        document = documents.named(tx.db, name).id
         documents.change(tx.db, document, date=value)
-        consolidate.update(tx, assertions.claims_by(tx.db, "document_id", [document]))
+        consolidate.update(tx, assertions.keyed_in(tx.db, [document]))
 
 
 def remove(store: Store, name: str) -> bool:
     """Erase a document and all that was read from it, for good. Gives False while a reader keeps it in the file."""
     with store.write() as tx:
-        document = find(tx, name)["id"]
-        claims = assertions.claims_by(tx.db, "document_id", [document])
+        document = documents.named(tx.db, name).id
+        erased = assertions.keyed_in(tx.db, [document])
         log.drop_acronyms(tx.db, document)
         documents.remove(tx.db, document)
-        consolidate.update(tx, claims)
+        consolidate.update(tx, erased)
     return store.database.erase_deleted()

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from relkg.domain.claims import Triple
-from relkg.domain.decisions import Amendment, Verdict
+from relkg.domain.decisions import Amendment
 from relkg.domain.gate import Gated
-from relkg.domain.names import name_key
-from relkg.domain.records import Assertion, Concept, Provenance
+from relkg.domain.names import concept_name, name_key
+from relkg.domain.qualifying import shared_scope
+from relkg.domain.records import UNQUALIFIED, Assertion, Concept, Qualifiers
 from relkg.domain.schema import FALLBACK
+from relkg.domain.states import SetAside
+from relkg.domain.stored import ADDED_BY_REVIEWER, to_store
+from relkg.domain.triples import Triple
 from relkg.errors import RelkgError
 from relkg.settings import now
 from relkg.store import assertions, documents
-from relkg.workspace.documents import imports, library
-from relkg.workspace.graph import relations
+from relkg.workspace.documents import imports
 from relkg.workspace.review import decisions, verdicts
 from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store
@@ -23,29 +25,40 @@ _TAKEN_BACK = "A reviewer added it, and then took that back."
 
 
 def add_missed(
-    store: Store, name: str, span: tuple[int, int], subject: str, relation_type: str, target: str, by: Author
+    store: Store,
+    name: str,
+    span: tuple[int, int],
+    subject: str,
+    relation_type: str,
+    target: str,
+    by: Author,
+    qualifiers: Qualifiers = UNQUALIFIED,
 ) -> int:
-    """State a relation, with these words of the document as its evidence."""
-    with store.write() as tx:
-        document, kind = library.find(tx, name)["id"], tx.schema.known(relation_type)
-        ends = verdicts.concept_name(subject), verdicts.concept_name(target)
+    """Accept a relation, with these words of the document as its evidence. It goes when they do."""
+    with decisions.deciding(store, by) as tx:
+        document, kind = documents.named(tx.db, name).id, tx.schema.known(relation_type)
         text = documents.text(tx.db, document)
         if text is None or not (quote := text.text[span[0] : span[1]]).strip():
             raise RelkgError("The document has changed; open the passage again.")
-        said = Assertion(ends[0], kind, ends[1], 1.0, quote, tx.schema.reading(kind), start=span[0], end=span[1])
-        (gated,) = imports.admit(tx, name, text, [said])
-        # The reviewer overrules the gate. The assertion is live only through the decision, so an undo removes it.
-        claim = replace(gated.assertion, relation_type=kind, suggested_type=None)
-        triple = Triple(name_key(claim.subject), kind, name_key(claim.object))
+        said = Assertion(concept_name(subject), kind, concept_name(target), 1.0, quote, tx.schema.reading(kind))
+        (gated,) = imports.admit(tx, name, text, [replace(said, start=span[0], end=span[1], qualifiers=qualifiers)])
+        said = replace(gated.assertion, relation_type=kind, suggested_type=None)  # The reviewer overrules the gate.
+        triple = Triple(name_key(said.subject), kind, name_key(said.object))
         if kind == FALLBACK or not tx.rulings.shows(tx.rulings.canonical(triple)):
             raise RelkgError("A relation needs a real type and two different concepts that are not banned; correct it.")
-        row = assertions.row_of(
-            document, Gated(claim, gated.fingerprint, _TAKEN_BACK), text, Provenance("reviewer"), now()
+        if tx.rulings.destination(triple) != tx.rulings.canonical(triple):
+            raise RelkgError("That relation has been corrected to another; add that one, or undo the correction.")
+        gated = Gated(said, gated.fingerprint, SetAside.ADDED_BY_REVIEWER, _TAKEN_BACK)
+        added = to_store(document, gated, text, ADDED_BY_REVIEWER, now())
+        if not assertions.by_id(tx.db, [added.id]):
+            assertions.add(tx.db, [added])
+        verdict = verdicts.stating(tx, "accept", triple, by.name)
+        verdict = replace(
+            verdict,
+            scope=verdict.scope if verdict.replaces else shared_scope([added.keyed()]),
+            concepts=(Concept(said.subject), Concept(said.object)),
+            seen_for=tuple(sorted({*verdict.seen_for, document})),
         )
-        if not assertions.by_id(tx.db, [row["id"]]):
-            assertions.add(tx.db, [row])
-        named = Concept(claim.subject), Concept(claim.object)
-        verdict = Verdict(action="accept", triples=(triple,), stated=True, concepts=named, seen_for=(document,))
-        verdict = verdicts.seeing(verdict, relations.case_of(tx, tx.rulings.canonical(triple)))
-        restored = Amendment(action="restore", assertion=row["id"], was=triple, triple=triple)
-        return decisions.record(tx, [verdict, restored], by)
+        return decisions.record(
+            tx, [verdict, Amendment(action="restore", assertion=added.id, was=triple, triple=triple)], by
+        )

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import threading
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from relkg.domain import proposals
 from relkg.domain.config import Config, EngineOptions
@@ -17,10 +21,16 @@ from relkg.domain.text import DocumentText, Passage
 from relkg.engines import make_engine
 from relkg.engines.protocol import Brief, Ledger
 from relkg.errors import PassageError, RelkgError
+from relkg.fault_log import CrashError
+from relkg.processes import Pool
 from relkg.reading import read_text
 
 _COMMIT_SECONDS = 1.0
 _FAILURES_IN_A_ROW = 10
+_LIMIT = 900.0
+"""Seconds for a passage. The first also pays for loading the model, and perhaps for fetching it."""
+
+_cores = Pool(min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 4))
 
 
 @dataclass
@@ -47,6 +57,7 @@ class Pipeline:
         self.engine = make_engine(brief, options, ledger or Ledger())
         self.concurrency = self.engine.concurrency
         self._gate = Gate(config.extracted_types, config.thresholds, config.glossary, document, title)
+        self._prepare = partial(_processing, document, config, options, title)
         self._document, self._reflexion = document, options.reflexion
         self._listed = {name_key(name) for term in config.glossary for name in (term.name, *term.aliases)}
 
@@ -84,6 +95,21 @@ class Pipeline:
         if stopped_by:
             raise stopped_by[0]
 
+    def run_on_all_cores(self, passages: Sequence[Passage]) -> Iterator[list[Outcome]]:
+        """The same for an engine that computes here. The first outcome comes at once."""
+        ready, given_at, failures = list[Outcome](), 0.0, 0
+        for passage, result in zip(passages, _cores.map(self._prepare, passages, limit=_LIMIT), strict=True):
+            if isinstance(result, CrashError):
+                result = Outcome(passage, error=f"The engine failed ({result}); check the free memory, and retry.")
+            ready.append(result)
+            failures = failures + 1 if result.error else 0
+            if failures >= _FAILURES_IN_A_ROW:
+                break
+            if time.monotonic() - given_at > _COMMIT_SECONDS:
+                yield ready
+                ready, given_at = [], time.monotonic()
+        yield ready
+
     def process(self, passage: Passage) -> Outcome:
         try:
             outcome = Outcome(passage, self._admit(self.engine.extract(passage), passage))
@@ -102,12 +128,11 @@ class Pipeline:
         kept = [item for item in outcome.gated if not item.set_aside]
         reflection = self.engine.reflect(outcome.passage, [item.assertion for item in kept])
         # A fact that comes back with another quote would escape the doubt cast on it.
-        known = {_claim(item.assertion) for item in kept}
-        added = [g for g in self._admit(reflection.added, outcome.passage) if _claim(g.assertion) not in known]
+        known = {_fact(item.assertion) for item in kept}
+        added = [g for g in self._admit(reflection.added, outcome.passage) if _fact(g.assertion) not in known]
         outcome.gated += added
         kept += [item for item in added if not item.set_aside]
         outcome.proposals, outcome.log = proposals.drafts(reflection.findings, kept, self._gate.schema, self._listed)
-        outcome.log += [f"Missed: {hint}" for hint in reflection.missed]
         for item in added:
             verb = "Set aside" if item.set_aside else "Added"
             outcome.log.append(
@@ -115,7 +140,24 @@ class Pipeline:
             )
 
 
-def _claim(assertion: Assertion) -> tuple[str, str, str, bool]:
+def _processing(
+    document: DocumentText, config: Config, options: EngineOptions, title: str
+) -> Callable[[Passage], Outcome]:
+    return Pipeline(document, config, options, title).process
+
+
+def warm_up(processes: int) -> None:
+    """Have the model loaded by the time that the first file has been read."""
+
+    def load() -> None:
+        with _cores.child() as child, suppress(RelkgError, CrashError, TimeoutError):  # A job will report it.
+            child.call(extract, "Zeta requires Alpha.", Config(), EngineOptions(), limit=_LIMIT)
+
+    for _ in range(min(processes, _cores.size)):
+        threading.Thread(target=load, daemon=True).start()
+
+
+def _fact(assertion: Assertion) -> tuple[str, str, str, bool]:
     return name_key(assertion.subject), assertion.relation_type, name_key(assertion.object), assertion.is_negated
 
 

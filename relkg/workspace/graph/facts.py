@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from relkg.domain.claims import Triple
+from relkg.domain.concepts import Node
+from relkg.domain.filters import Filter
 from relkg.domain.names import name_key, phrase_keys, storable
-from relkg.store import derived, views
-from relkg.store.views import Filter
+from relkg.domain.relation import Relation
+from relkg.domain.states import Maturity
+from relkg.domain.triples import Triple
+from relkg.store import views
 from relkg.workspace.graph import concepts
 from relkg.workspace.session import Tx
 
-CURRENT = ("VALIDATED", "CANDIDATE", "CONFLICTING", "AMBIGUOUS_TYPE", "CONTEXT_DEPENDENT")
+CURRENT = tuple(each for each in Maturity if each not in (Maturity.NEGATED, Maturity.REJECTED, Maturity.ENDED))
 """The maturities of a relation that is affirmed, and neither rejected nor ended."""
 _MOST_FACTS = 60
 
@@ -20,20 +21,20 @@ class GraphFacts:
     def __init__(self, tx: Tx) -> None:
         self._tx = tx
 
-    def concept(self, name: str) -> dict[str, Any] | None:
+    def concept(self, name: str) -> Node | None:
         """A sentence's full stop may or may not be the name's own, as in "Acme Inc."."""
         spellings = (name, name.removesuffix("."), f"{name}.", name.rstrip("!"))
         return next(filter(None, (concepts.lookup(self._tx, each) for each in dict.fromkeys(spellings))), None)
 
     def key(self, name: str) -> str:
         row = self.concept(name)
-        return row["key"] if row else self._tx.rulings.root(name_key(storable(name)))
+        return row.key if row else self._tx.rulings.root(name_key(storable(name)))
 
-    def relation(self, triple: Triple) -> dict[str, Any] | None:
+    def relation(self, triple: Triple) -> Relation | None:
         id = self._tx.rulings.canonical(triple).id
         return views.by_id(self._tx.db, [id]).get(id)
 
-    def current(self, subject: str, relation_type: str) -> list[dict[str, Any]]:
+    def current(self, subject: str, relation_type: str) -> list[Relation]:
         return views.best_first(self._tx.db, Filter(maturities=CURRENT, types=(relation_type,), subject=subject))
 
     def named_in(self, text: str) -> set[str]:
@@ -41,14 +42,14 @@ class GraphFacts:
 
     def type_of(self, name: str) -> str | None:
         row = self.concept(name)
-        return row["type"] if row else None
+        return row.type if row else None
 
     def holds(self, subject: str, relation_type: str, target: str) -> bool:
         row = self.relation(Triple(self.key(subject), relation_type, self.key(target)))
-        return bool(row and row["maturity"] in CURRENT)
+        return bool(row and row.maturity in CURRENT)
 
     def facts_about(self, text: str) -> list[tuple[str, str, str]]:
-        keys = derived.concepts_by_key(self._tx.db, self.named_in(text))
+        keys = concepts.by_key(self._tx, self.named_in(text))
         rows = [
             row
             for key in sorted(keys)
@@ -56,9 +57,5 @@ class GraphFacts:
         ]
         # Those between two named concepts, and exclusive ones, are what a statement can end.
         kinds = self._tx.schema.relations
-        rows.sort(
-            key=lambda r: (
-                not ({r["subject_key"], r["object_key"]} <= keys.keys() or kinds[r["relation_type"]].exclusive)
-            )
-        )
-        return list(dict.fromkeys((r["subject"], r["relation_type"], r["object"]) for r in rows))[:_MOST_FACTS]
+        rows.sort(key=lambda r: not ({r.subject_key, r.object_key} <= keys.keys() or kinds[r.relation_type].exclusive))
+        return list(dict.fromkeys((r.subject, r.relation_type, r.object) for r in rows))[:_MOST_FACTS]

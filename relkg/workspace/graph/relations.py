@@ -3,83 +3,73 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
-from relkg.domain.claims import Claim, Triple, concept_id
-from relkg.domain.maturity import MATURITIES, QUEUES, Case
+from relkg.domain.cases import Case
+from relkg.domain.filters import Filter
 from relkg.domain.names import storable
 from relkg.domain.records import FLAGS
-from relkg.domain.relation import Evidence, Relation
-from relkg.domain.weighing import cases
+from relkg.domain.relation import Evidence, GivenVerdict, Relation
+from relkg.domain.rulings import Ruling
+from relkg.domain.states import Maturity, Queue, Stance
+from relkg.domain.stored import StoredAssertion
+from relkg.domain.triples import KeyedAssertion
 from relkg.errors import RelkgError
-from relkg.store import assertions, documents, views
-from relkg.store.sql import Record
-from relkg.store.views import Filter
-from relkg.workspace.graph.consolidate import placed_in
+from relkg.store import assertions, documents, proposals, views
+from relkg.workspace.graph import placing
 from relkg.workspace.session import Store, Tx
 
-_RELATION = [field.name for field in fields(Relation) if field.name not in ("sources", "evidence", "opposing")]
-_EVIDENCE = [field.name for field in fields(Evidence)]
+_STORED = [field.name for field in fields(Evidence) if hasattr(StoredAssertion, field.name)]
+_AMENDED = (*FLAGS, "alt_type", "alt_type_confidence")
 
 
-def triple_of(row: Record) -> Triple:
-    """The relation's keys, in the order shown."""
-    return Triple(row["subject_key"], row["relation_type"], row["object_key"])
-
-
-def cases_of(tx: Tx, rows: Sequence[Record]) -> dict[str, Case]:
-    """By relation id. Other relations between the same concepts come too."""
-    placed = placed_in(tx, {triple_of(row).pair for row in rows})
+def evidence_of(tx: Tx, found: Iterable[KeyedAssertion]) -> dict[str, Evidence]:
+    """By assertion id, with the flags as reviewers have fixed them."""
+    amended = {each.id: each for each in found}
+    sources = documents.by_id(tx.db, {each.document_id for each in amended.values()})
     return {
-        triple.id: case for pair, between in placed.items() for triple, case in cases(pair, between, tx.rulings).items()
+        stored.id: Evidence(
+            **{name: getattr(amended[stored.id] if name in _AMENDED else stored, name) for name in _STORED},
+            stance=Stance.DENIES if amended[stored.id].is_negated else Stance.SUPPORTS,
+            document=sources[stored.document_id].name,
+            document_date=sources[stored.document_id].date,
+            verified=stored.start is not None,
+        )
+        for stored in assertions.by_id(tx.db, amended)
     }
 
 
-def case_of(tx: Tx, triple: Triple) -> Case:
-    """What bears on a relation, which need not exist yet."""
-    placed = placed_in(tx, [triple.pair])[triple.pair]
-    return cases(triple.pair, placed, tx.rulings, also=[triple])[triple]
+def detailed(tx: Tx, found: Sequence[Relation]) -> list[Relation]:
+    """The same relations with their quotes, sources and verdicts."""
+    cases, _ = placing.cases_of(tx, [each.triple for each in found])
+    stances = {each.id: cases[each.id].stances() for each in found}
+    quoted = [assertion for each in stances.values() for assertion in each]
+    evidence = evidence_of(tx, quoted)
+    names = {each.document_id: evidence[each.id].document for each in quoted}
 
-
-def evidence_of(tx: Tx, claims: Iterable[Claim]) -> dict[str, Evidence]:
-    """By assertion id, with the flags as reviewers have fixed them."""
-    by_id = {claim.id: claim for claim in claims}
-    sources = documents.by_id(tx.db, {claim.document_id for claim in by_id.values()})
-    found = {}
-    for row in assertions.by_id(tx.db, by_id):
-        source, claim = sources[row["document_id"]], by_id[row["id"]]
-        row.update({flag: getattr(claim, flag) for flag in FLAGS})
-        row.update(document=source["name"], document_date=source["date"], verified=row["start"] is not None)
-        found[row["id"]] = Evidence(**{name: row[name] for name in _EVIDENCE})
-    return found
-
-
-def bare(row: Record, **more: Any) -> Relation:
-    """A relation without its evidence, which costs no further query."""
-    values = {**row, "subject_id": concept_id(row["subject_key"]), "object_id": concept_id(row["object_key"])}
-    return Relation(**{name: values[name] for name in _RELATION}, **more)
-
-
-def detailed(tx: Tx, rows: Sequence[Record]) -> list[Relation]:
-    found = cases_of(tx, rows)
-    mine = [found[row["id"]] for row in rows]
-    claims = [claim for case in mine for claim in (*case.claims, *case.opposing)]
-    evidence = evidence_of(tx, claims)
-    names = {claim.document_id: evidence[claim.id].document for claim in claims}
-
-    def quotes(chosen: Sequence[Claim]) -> list[Evidence]:
-        return sorted((evidence[claim.id] for claim in chosen), key=lambda e: (e.document, e.start or 0, e.id))
-
-    return [
-        bare(
-            row,
-            sources=sorted(sorted(names[document] for document in source) for source in row["sources"]),
-            evidence=quotes(case.claims),
-            opposing=quotes(case.opposing),
+    def in_detail(relation: Relation, case: Case) -> Relation:
+        own = {each.id for each in case.live}
+        taken = ((evidence[each.id], stance) for each, stance in stances[relation.id].items())
+        quotes = [item if item.stance is stance else replace(item, stance=stance) for item, stance in taken]
+        quotes.sort(key=lambda item: (item.document, item.start or 0, item.id))
+        return replace(
+            relation,
+            sources=sorted(sorted(names[document] for document in source) for source in relation.source_ids),
+            evidence=[item for item in quotes if item.id in own],
+            opposing=[item for item in quotes if item.id not in own and item.stance is not Stance.SUPERSEDED],
+            superseded=[item for item in quotes if item.stance is Stance.SUPERSEDED],
+            verdicts=[_given(ruling, each is not case) for each in (case, *case.opposites) for ruling in each.verdicts],
         )
-        for row, case in zip(rows, mine, strict=True)
-    ]
+
+    return [in_detail(each, cases[each.id]) for each in found]
+
+
+def _given(ruling: Ruling, on_opposite: bool) -> GivenVerdict:
+    verdict, entry = ruling
+    return GivenVerdict(
+        entry.id, entry.reviewer, verdict.outcome, entry.made_at, entry.note, verdict.scope, on_opposite
+    )
 
 
 def by_id(store: Store, ids: Iterable[str]) -> list[Relation]:
@@ -95,14 +85,14 @@ def stream(store: Store, where: Filter, *, evidence: bool = True) -> Iterator[Re
     """All that match, from one state of the workspace, with little in memory."""
     with store.read() as tx:
         for rows in views.in_batches(tx.db, where):
-            yield from detailed(tx, rows) if evidence else map(bare, rows)
+            yield from detailed(tx, rows) if evidence else rows
 
 
 def page(store: Store, where: Filter, after: str, size: int, *, evidence: bool) -> tuple[list[Relation], bool]:
     """The relations whose ids follow `after`, and whether more follow those."""
     with store.read() as tx:
         rows = views.after(tx.db, where, storable(after), size + 1)
-        return detailed(tx, rows[:size]) if evidence else list(map(bare, rows[:size])), len(rows) > size
+        return detailed(tx, rows[:size]) if evidence else rows[:size], len(rows) > size
 
 
 def best_first(
@@ -110,7 +100,7 @@ def best_first(
 ) -> list[Relation]:
     with store.read() as tx:
         rows = views.best_first(tx.db, where, limit, offset)
-        return detailed(tx, rows) if evidence else list(map(bare, rows))
+        return detailed(tx, rows) if evidence else rows
 
 
 def count(store: Store, where: Filter) -> int:
@@ -125,29 +115,30 @@ def is_empty(store: Store) -> bool:
 
 def queue_counts(store: Store) -> dict[str, int]:
     with store.read() as tx:
-        return _queue_counts(tx)
+        return count_by_queue(tx, Filter())
 
 
-def _queue_counts(tx: Tx) -> dict[str, int]:
-    return dict.fromkeys(QUEUES, 0) | views.count_by(tx.db, "queue") | {"proposals": views.count_proposals(tx.db)}
+def count_by_queue(tx: Tx, where: Filter) -> dict[str, int]:
+    found = dict.fromkeys(map(str, Queue), 0) | views.count_by(tx.db, "queue", where)
+    return found | {"proposals": proposals.count_open(tx.db, where)}
 
 
 def waiting(store: Store) -> int:
     """How many relations are in a queue."""
-    return sum(count for name, count in queue_counts(store).items() if name in QUEUES)
+    return sum(count for name, count in queue_counts(store).items() if name != "proposals")
 
 
 def known_maturity(name: str) -> str:
-    if name.upper() not in MATURITIES:
-        raise RelkgError(f"There is no maturity '{name}'; choose from {', '.join(MATURITIES)}.")
+    if name.upper() not in Maturity.__members__:
+        raise RelkgError(f"There is no maturity '{name}'; choose from {', '.join(Maturity)}.")
     return name.upper()
 
 
 def stats(store: Store) -> dict[str, Any]:
     with store.read() as tx:
-        totals = documents.totals(tx.db) | views.sizes(tx.db) | {"decided": views.count_decided(tx.db)}
-        maturities = dict.fromkeys(MATURITIES, 0) | views.count_by(tx.db, "maturity")
-        queues = _queue_counts(tx)
+        totals = documents.totals(tx.db)._asdict() | views.sizes(tx.db) | {"decided": views.count_decided(tx.db)}
+        maturities = dict.fromkeys(Maturity.__members__, 0) | views.count_by(tx.db, "maturity")
+        queues = count_by_queue(tx, Filter())
         types = views.count_by(tx.db, "relation_type")
     kept, loose, aside = totals["assertions"], totals.pop("associated"), totals["set_aside"]
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from relkg.domain.answers import NOT_ABSENCE, Answer, answer_from, claim
+from relkg.domain.answers import NOT_ABSENCE, Answer, answer_from
+from relkg.domain.concepts import Node
 from relkg.domain.config import EngineOptions
+from relkg.domain.filters import Filter
 from relkg.domain.names import storable
 from relkg.domain.statements import Query
 from relkg.engines import read_question
 from relkg.errors import RelkgError
 from relkg.store import paths, views
-from relkg.store.sql import Record
-from relkg.store.views import Filter
 from relkg.workspace.graph import concepts, relations
 from relkg.workspace.graph.facts import GraphFacts
 from relkg.workspace.session import Store, Tx
@@ -46,7 +46,7 @@ def _answer(tx: Tx, query: Query) -> Answer:
     known = GraphFacts(tx)
     names = [name for name in (query.subject, query.object) if name]
     rows = {name: row for name in names if (row := known.concept(name))}
-    subject, target = (rows[end]["name"] if end in rows else end for end in (query.subject, query.object))
+    subject, target = (rows[end].name if end in rows else end for end in (query.subject, query.object))
     read_as = _in_words(replace(query, subject=subject, object=target))
     if unknown := [name for name in names if name not in rows]:
         near = [similar for name in unknown for similar in concepts.similar_names(tx, name)]
@@ -57,7 +57,7 @@ def _answer(tx: Tx, query: Query) -> Answer:
         return Answer("NO_EVIDENCE", sentence, read_as, did_you_mean=near)
     if query.kind == "path":
         return _path(tx, rows[names[0]], rows[names[1]], read_as)
-    ends = [rows[end]["key"] if end else None for end in (query.subject, query.object)]
+    ends = [rows[end].key if end else None for end in (query.subject, query.object)]
     if query.kind == "about":
         filters = [Filter(concept=ends[0])]
     else:
@@ -77,13 +77,13 @@ def _in_words(query: Query) -> str:
     return f"{query.subject or '?'} → {' or '.join(query.types) or 'any type'} → {query.object or '?'}"
 
 
-def _path(tx: Tx, start: Record, goal: Record, read_as: str) -> Answer:
-    if start["key"] == goal["key"]:
-        return Answer("NO_EVIDENCE", f"Both names are the concept {start['name']}; {NOT_ABSENCE}.", read_as)
-    ids = paths.shortest(tx.db, start["key"], goal["key"], Filter(maturities=("VALIDATED",)))
+def _path(tx: Tx, start: Node, goal: Node, read_as: str) -> Answer:
+    if start.key == goal.key:
+        return Answer("NO_EVIDENCE", f"Both names are the concept {start.name}; {NOT_ABSENCE}.", read_as)
+    ids = paths.shortest(tx.db, start.key, goal.key, Filter(maturities=("VALIDATED",)))
     if not ids:
         sentence = f"No path of up to {paths.LONGEST} validated edges joins the two; {NOT_ABSENCE}."
         return Answer("NO_EVIDENCE", sentence, read_as)
     rows = views.by_id(tx.db, ids)
     steps = relations.detailed(tx, [rows[id] for id in ids])
-    return Answer("CONFIRMED", "; ".join(claim(step, tx.schema) for step in steps) + ".", read_as, steps)
+    return Answer("CONFIRMED", "; ".join(step.sentence(tx.schema) for step in steps) + ".", read_as, steps)

@@ -11,22 +11,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
-from sqlalchemy import Row
-
+from relkg.domain.concepts import Node
+from relkg.domain.filters import Filter
 from relkg.domain.relation import Relation
+from relkg.domain.states import Maturity
 from relkg.errors import RelkgError
-from relkg.store import derived, neighbourhoods, paths, views
-from relkg.store.views import Filter
+from relkg.store import neighbourhoods, paths, views
+from relkg.store.neighbourhoods import Link
 from relkg.workspace.graph import concepts, relations
-from relkg.workspace.graph.concepts import Node
 from relkg.workspace.session import Store, Tx
 
-UNREVIEWED = ("CANDIDATE", "CONFLICTING", "AMBIGUOUS_TYPE", "CONTEXT_DEPENDENT")
+UNREVIEWED = (Maturity.CANDIDATE, Maturity.CONFLICTING, Maturity.AMBIGUOUS_TYPE, Maturity.CONTEXT_DEPENDENT)
 SIZES = (25, 50, 100, 250, 1000)
 """How many concepts a view may open with."""
 _FEW_VALIDATED = 50
 _EXPANSION = 10
 _COUNTABLE = 5000
+LONGEST_PATH = paths.LONGEST
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,11 @@ class Drawing:
 
 def few_are_validated(store: Store) -> bool:
     """Whether the validated edges alone would make a poor picture."""
-    return relations.count(store, Filter(maturities=("VALIDATED",))) < _FEW_VALIDATED
+    return relations.count(store, Filter(maturities=(Maturity.VALIDATED,))) < _FEW_VALIDATED
 
 
 def maturities(*, unreviewed: bool) -> tuple[str, ...]:
-    return ("VALIDATED", *(UNREVIEWED if unreviewed else ()))
+    return (Maturity.VALIDATED, *(UNREVIEWED if unreviewed else ()))
 
 
 def overview(store: Store, where: Filter, size: int) -> View:
@@ -83,7 +84,7 @@ def _seeds(tx: Tx, where: Filter, size: int) -> Iterator[str]:
 def around(store: Store, name: str, where: Filter, depth: int, size: int) -> View:
     """A concept and what lies within `depth` steps of it. Every step gets a share of the room."""
     with store.read() as tx:
-        centre = concepts.find(tx, name)["key"]
+        centre = concepts.find(tx, name).key
         keys, rings = [centre], [[centre]]
         for step in range(1, depth + 1):
             rings.append(_spread(tx, keys, rings[-1], where, max(2, size * step // depth), depth=1))
@@ -96,12 +97,12 @@ def around(store: Store, name: str, where: Filter, depth: int, size: int) -> Vie
 def between(store: Store, name: str, other: str, where: Filter) -> View:
     """A shortest path, whichever way its relations point. With none, just the two concepts."""
     with store.read() as tx:
-        start, goal = (concepts.find(tx, each)["key"] for each in (name, other))
+        start, goal = (concepts.find(tx, each).key for each in (name, other))
         if start == goal:
             raise RelkgError("Both ends of the path are the same concept; choose another for one of them.")
         ids = paths.shortest(tx.db, start, goal, where)
         steps = views.by_id(tx.db, ids)
-    passed = (steps[step][end] for step in ids for end in ("subject_key", "object_key"))
+    passed = (key for step in ids for key in (steps[step].subject_key, steps[step].object_key))
     return View(where, tuple(dict.fromkeys((start, *passed, goal))), (start, goal), path=tuple(ids))
 
 
@@ -116,7 +117,7 @@ def expand(store: Store, view: View, key: str) -> View:
 def including(store: Store, view: View, relation: str) -> View:
     with store.read() as tx:
         rows = views.by_id(tx.db, [relation]).values()
-    ends = (row[end] for row in rows for end in ("subject_key", "object_key"))
+    ends = (key for each in rows for key in (each.subject_key, each.object_key))
     return replace(view, keys=tuple(dict.fromkeys((*view.keys, *ends))))
 
 
@@ -139,25 +140,21 @@ def _spread(
 def drawing(store: Store, view: View, selected: str | None = None) -> Drawing:
     """`selected` is a relation that stays drawn even when a verdict takes it out of the filter."""
     with store.read() as tx:
-        found = derived.concepts_by_key(tx.db, view.keys)
+        found = concepts.by_key(tx, view.keys)
         passing = _readable(neighbourhoods.among(tx.db, view.keys, view.where), view)
-        rows = views.by_id(tx.db, {*(row[0] for row in passing), *filter(None, [selected])})
+        rows = views.by_id(tx.db, {*(row.id for row in passing), *filter(None, [selected])})
         hidden = neighbourhoods.degrees(tx.db, view.keys, view.where)
         total = views.count(tx.db, view.where)
-    hidden.subtract(Counter(key for row in passing for key in row[1:3]))
+    hidden.subtract(Counter(key for row in passing for key in row.ends))
     return Drawing(
-        [concepts.node(found[key]) for key in view.keys if key in found],
-        [
-            relations.bare(row)
-            for _, row in sorted(rows.items())
-            if row["subject_key"] in found and row["object_key"] in found
-        ],
+        [found[key] for key in view.keys if key in found],
+        [row for _, row in sorted(rows.items()) if row.subject_key in found and row.object_key in found],
         {key: hidden[key] for key in view.keys},
         total,
     )
 
 
-def _readable(rows: Sequence[Row], view: View) -> list[Row]:
+def _readable(rows: Sequence[Link], view: View) -> list[Link]:
     """A dense view keeps the edges that hold it together, those asked for, and then the best supported."""
     asked = {*view.centres, *view.expanded}
     groups = {key: key for key in view.keys}
@@ -168,10 +165,10 @@ def _readable(rows: Sequence[Row], view: View) -> list[Row]:
             key = groups[key]
         return key
 
-    kept, spare = list[Row](), list[Row]()
-    for row in sorted(rows, key=lambda row: (asked.isdisjoint(row[1:3]), -row[3], row[0])):
-        one, other = group(row[1]), group(row[2])
-        (kept if one != other or row[0] in view.path or not asked.isdisjoint(row[1:3]) else spare).append(row)
+    kept, spare = list[Link](), list[Link]()
+    for row in sorted(rows, key=lambda row: (asked.isdisjoint(row.ends), -row.worth, row.id)):
+        one, other = map(group, row.ends)
+        (kept if one != other or row.id in view.path or not asked.isdisjoint(row.ends) else spare).append(row)
         groups[one] = other
     return kept + spare[: max(0, len(view.keys) * 6 // 5 + 10 - len(kept))]
 
@@ -181,4 +178,4 @@ def relations_of(store: Store, key: str, where: Filter, limit: int) -> tuple[lis
     with store.read() as tx:
         ids = neighbourhoods.strongest(tx.db, key, where, limit)
         rows = views.by_id(tx.db, ids)
-        return [relations.bare(rows[each]) for each in ids], neighbourhoods.degrees(tx.db, [key], where)[key]
+        return [rows[each] for each in ids], neighbourhoods.degrees(tx.db, [key], where)[key]

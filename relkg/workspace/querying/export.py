@@ -13,13 +13,12 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import BinaryIO
 
+from relkg.domain.filters import Filter
 from relkg.domain.relation import Relation
 from relkg.errors import RelkgError, is_disk_full
 from relkg.exchange.change import Change
 from relkg.exchange.formats import Format, format_for
-from relkg.store import changes, copying, views
-from relkg.store.views import Filter
-from relkg.workspace.documents import library
+from relkg.store import changes, copying, documents, views
 from relkg.workspace.graph import concepts, relations
 from relkg.workspace.session import Store, Tx
 
@@ -90,9 +89,9 @@ def _filter(tx: Tx, selection: Selection) -> Filter:
     return Filter(
         maturities=() if selection.all else VALIDATED.maturities,
         types=tuple(map(tx.schema.known, _several(selection.types))),
-        concept=concepts.find(tx, selection.concept)["key"] if selection.concept else None,
+        concept=concepts.find(tx, selection.concept).key if selection.concept else None,
         concept_types=tuple(_concept_type(tx, name) for name in _several(selection.concept_types)),
-        documents=tuple(library.find(tx, name)["name"] for name in _several(selection.documents)),
+        documents=tuple(documents.named(tx.db, name).name for name in _several(selection.documents)),
         min_sources=selection.min_sources,
     )
 
@@ -122,7 +121,7 @@ def _logged(tx: Tx, where: Filter, since: str) -> Iterator[list[tuple[str, str, 
     """No filter holds back a removal: what the edge matched by may be the very thing that is gone."""
     for batch in changes.latest(tx.db, since):
         among = replace(where, ids=tuple(edge for edge, _, _ in batch))
-        wanted = {row["id"] for row in views.after(tx.db, among, "", len(batch))}
+        wanted = {row.id for row in views.after(tx.db, among, "", len(batch))}
         yield [(edge, change, at) for edge, change, at in batch if change == "removed" or edge in wanted]
 
 

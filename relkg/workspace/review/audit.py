@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from relkg.domain.precision import wilson_interval
 from relkg.domain.relation import Relation
+from relkg.domain.states import Maturity
+from relkg.domain.verdicts import Choice, Shown
 from relkg.errors import RelkgError, StaleDecisionError
 from relkg.settings import now
 from relkg.store import audits, changes, views
-from relkg.store.sql import Record
 from relkg.workspace.graph import relations
+from relkg.workspace.review import verdicts
+from relkg.workspace.review.decisions import Author
 from relkg.workspace.session import Store, Tx
 
 
@@ -25,8 +29,8 @@ class Audit:
     right: int
     judged: int
     waiting: list[Relation]
-    wrong: list[str]
-    """Ids of those judged wrong that are still edges."""
+    wrong: list[Relation]
+    """Those judged wrong that are still edges."""
     added_since: int
     removed_since: int
 
@@ -47,27 +51,29 @@ def start(store: Store, size: int, by: str) -> None:
             raise RelkgError("There is no edge to audit; accept some relations first.")
 
 
-def recent(store: Store, limit: int = 1) -> list[Audit]:
+def recent(store: Store, limit: int = 1, by: str | None = None) -> list[Audit]:
+    """The newest audits: anyone's, or those that this reviewer drew."""
     with store.read() as tx:
-        return [_audit(tx, row) for row in audits.newest_first(tx.db)[:limit]]
+        samples = [each for each in audits.newest_first(tx.db) if by in (None, each.drawn_by)]
+        return [_audit(tx, each) for each in samples[:limit]]
 
 
-def _audit(tx: Tx, row: Record) -> Audit:
-    items = audits.items(tx.db, row["id"])
+def _audit(tx: Tx, sample: audits.Sample) -> Audit:
+    items = audits.items(tx.db, sample.id)
     # One that has since been rejected is still judged, or the sample would flatter the graph that it came from.
-    present = views.by_id(tx.db, (item["edge_id"] for item in items))
-    waiting = [present[i["edge_id"]] for i in items if i["is_right"] is None and i["edge_id"] in present]
-    wrong = [present[i["edge_id"]] for i in items if i["is_right"] is False and i["edge_id"] in present]
-    moved = Counter(change for change, _ in changes.net(tx.db, after=row["last_change"]).values())
+    present = views.by_id(tx.db, (item.edge_id for item in items))
+    waiting = [present[item.edge_id] for item in items if item.is_right is None and item.edge_id in present]
+    wrong = [present[item.edge_id] for item in items if item.is_right is False and item.edge_id in present]
+    moved = Counter(change for change, _ in changes.net(tx.db, after=sample.last_change).values())
     return Audit(
-        row["id"],
-        row["drawn_at"],
-        row["drawn_by"],
-        row["edges"],
-        right=sum(item["is_right"] is True for item in items),
-        judged=sum(item["is_right"] is not None for item in items),
+        sample.id,
+        sample.drawn_at,
+        sample.drawn_by,
+        sample.edges,
+        right=sum(item.is_right is True for item in items),
+        judged=sum(item.is_right is not None for item in items),
         waiting=relations.detailed(tx, waiting),
-        wrong=[each["id"] for each in wrong if each["maturity"] == "VALIDATED"],
+        wrong=relations.detailed(tx, [each for each in wrong if each.maturity is Maturity.VALIDATED]),
         added_since=moved["added"],
         removed_since=moved["removed"],
     )
@@ -76,7 +82,13 @@ def _audit(tx: Tx, row: Record) -> Audit:
 def judge(store: Store, audit: int, edge: str, right: bool | None, by: str) -> None:
     """None takes the judgement back. Judging changes nothing in the graph."""
     with store.write() as tx:
-        other = next((item["judged_by"] for item in audits.items(tx.db, audit) if item["edge_id"] == edge), None)
-        if other not in (None, by):
-            raise StaleDecisionError(f"{other} judged that edge first, so yours was not saved; go on to the next.")
+        owner = next((each.drawn_by for each in audits.newest_first(tx.db) if each.id == audit), by)
+        if owner != by:
+            raise StaleDecisionError(f"That audit is {owner}'s, so yours was not saved; draw a sample of your own.")
         audits.judge(tx.db, audit, edge, right, None if right is None else by)
+
+
+def reject_wrong(store: Store, shown: Sequence[Relation], by: str) -> int:
+    """Reject edges that were judged wrong. They were shown with their verdicts, so a newer one is not overruled."""
+    choices = [Choice(each.id, "reject", shown=Shown.of(each)) for each in shown]
+    return verdicts.decide(store, choices, Author(by, "Judged wrong in an audit."))

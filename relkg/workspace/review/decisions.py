@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from relkg.domain.decisions import Act, Entry, Undo, standing
+from relkg.domain.decisions import Act, Entry, Undo, Verdict, standing, undone_batches
 from relkg.domain.names import storable
-from relkg.errors import RelkgError
+from relkg.domain.triples import Triple
+from relkg.errors import RelkgError, StaleDecisionError
 from relkg.settings import now
 from relkg.store import log
 from relkg.workspace.graph import consolidate
@@ -20,6 +22,17 @@ class Author:
 
     name: str
     note: str = ""
+    instead_of: int | None = None
+    """A batch of their own that this decision takes the place of, as when they go back to a card."""
+
+
+@contextmanager
+def deciding(store: Store, by: Author) -> Iterator[Tx]:
+    """The transaction of one decision. If that is refused, the batch that it was to replace stays."""
+    with store.write() as tx:
+        if by.instead_of and by.instead_of not in undone_batches(tx.snapshot.log):
+            record(tx, [Undo(batch=by.instead_of)], Author(by.name))
+        yield tx
 
 
 def record(tx: Tx, acts: Sequence[Act], by: Author, proposals: Sequence[str | None] = ()) -> int:
@@ -36,7 +49,7 @@ def record(tx: Tx, acts: Sequence[Act], by: Author, proposals: Sequence[str | No
 
 
 def undo(store: Store, by: Author, batch: int | None = None, *, own: bool = False) -> list[Entry]:
-    """Take back a batch: the one named, else the last that stands, or the author's own last."""
+    """Take back a batch: the one named, else the last that stands, or the author's own last. Gives its entries."""
     with store.write() as tx:
         entries = [entry for entry in standing(tx.snapshot.log) if not own or entry.reviewer == by.name]
         wanted = batch or (entries[-1].batch if entries else None)
@@ -45,3 +58,34 @@ def undo(store: Store, by: Author, batch: int | None = None, *, own: bool = Fals
             raise RelkgError("That decision is already undone." if batch else "There is no decision to undo.")
         record(tx, [Undo(batch=undone[0].batch)], by)
     return undone
+
+
+def redo(store: Store, by: Author, batch: int | None = None) -> list[Entry]:
+    """Bring back an undone batch: the one named, else the last that the author took back. Gives its entries."""
+    with store.write() as tx:
+        whole, undone = tx.snapshot.log, undone_batches(tx.snapshot.log)
+        undos = {
+            entry.act.batch: entry
+            for entry in whole
+            if isinstance(entry.act, Undo)
+            and entry.batch not in undone
+            and not isinstance(whole[entry.act.batch - 1].act, Undo)
+        }
+        wanted = batch or max((b for b in undos if undos[b].reviewer == by.name), key=lambda b: undos[b].id, default=0)
+        if wanted not in undos:
+            raise RelkgError("There is no undone decision to bring back.")
+        entries = [entry for entry in whole if entry.batch == wanted]
+        _check_not_decided_since(tx, entries)
+        record(tx, [Undo(batch=undos[wanted].batch)], by)
+    return entries
+
+
+def _check_not_decided_since(tx: Tx, entries: Sequence[Entry]) -> None:
+    def triples(entry: Entry) -> set[Triple | str | None]:
+        named = (*entry.act.triples, *entry.act.sources) if isinstance(entry.act, Verdict) else ()
+        return {*map(tx.rulings.canonical, named), entry.proposal} - {None}
+
+    concerned = set().union(*map(triples, entries))
+    for later in standing(tx.snapshot.log):
+        if later.id > entries[-1].id and not concerned.isdisjoint(triples(later)):
+            raise StaleDecisionError(f"{later.reviewer} has decided that since; open it, and give a new verdict.")

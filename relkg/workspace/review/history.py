@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
-from relkg.domain.claims import Triple
 from relkg.domain.decisions import Act, Amendment, ConceptChange, Dismissal, Entry, Undo, Verdict, standing
 from relkg.domain.names import fold
-from relkg.store import concepts, derived
+from relkg.domain.relation import qualification
+from relkg.domain.triples import Triple
+from relkg.store import concepts
 from relkg.workspace.session import Store, Tx
 
 _GONE = "(in no document now)"
@@ -45,13 +47,18 @@ def lines(store: Store, relation: str | None = None) -> list[Line]:
                 entry.batch,
                 entry.made_at,
                 entry.reviewer,
-                entry.act.action,
+                _action(entry, log),
                 _in_words(tx, entry, name),
                 entry.note,
                 "" if isinstance(entry.act, Undo) else "standing" if entry.id in stands else "undone",
             )
             for entry in reversed(chosen)
         ]
+
+
+def _action(entry: Entry, log: Sequence[Entry]) -> str:
+    is_redo = isinstance(entry.act, Undo) and isinstance(log[entry.act.batch - 1].act, Undo)
+    return "redo" if is_redo else entry.act.action
 
 
 def _triples(act: Act) -> Iterator[Triple]:
@@ -75,7 +82,7 @@ def _keys(act: Act) -> Iterator[str]:
 
 def _namer(tx: Tx, keys: set[str]) -> Callable[[str, bool], str]:
     """Decisions hold keys, so names come from what is in the workspace now."""
-    shown = {key: row["name"] for key, row in derived.concepts_by_key(tx.db, map(tx.rulings.root, keys)).items()}
+    shown = {key: node.name for key, node in concepts.by_key(tx.db, map(tx.rulings.root, keys)).items()}
     written = concepts.spellings(tx.db, (key for key in keys if key not in shown or key in tx.rulings.names))
     typed = {key: concept.name for key, concept in tx.rulings.typed.items()}
 
@@ -88,13 +95,16 @@ def _namer(tx: Tx, keys: set[str]) -> Callable[[str, bool], str]:
 
 
 def _in_words(tx: Tx, entry: Entry, name: Callable[[str, bool], str]) -> str:
+    denied = isinstance(entry.act, Verdict) and entry.act.denied
+
     def sentence(triple: Triple) -> str:
-        return f"{name(triple.subject, False)} {tx.schema.reading(triple.type)} {name(triple.object, False)}"
+        reading = tx.schema.reading(triple.type, negated=denied)
+        return f"{name(triple.subject, False)} {reading} {name(triple.object, False)}"
 
     match entry.act:
         case Verdict() as act:
             text = " → ".join(map(sentence, (*act.sources[:1], act.triples[0])))
-            return f"{text} (scope: {act.scope})" if act.scope else text
+            return text + qualification(act.scope, act.exceptions or ())
         case Amendment() as act:
             moved = f" → {sentence(act.triple)}" if act.triple and act.triple != act.was else ""
             flags = "".join(f"; {flag} is now {str(value).lower()}" for flag, value in act.flags)
@@ -106,7 +116,22 @@ def _in_words(tx: Tx, entry: Entry, name: Callable[[str, bool], str]) -> str:
             what = "Merging" if (entry.proposal or "").startswith("m_") else "A proposal about"
             return f"{what} {' and '.join(name(key, False) for key in act.keys)}"
         case Undo() as act:
-            return f"Decision {act.batch}"
+            if isinstance((undone := tx.snapshot.log[act.batch - 1]).act, Undo):
+                return _in_words(tx, undone, name)
+            later = (tx.snapshot.log[at] for at in range(act.batch - 1, entry.id))
+            batch = list(takewhile(lambda each: each.batch == act.batch, later))
+            return f"Decision {act.batch}, {_batch_in_words(tx, batch, name)}"
+
+
+def _batch_in_words(tx: Tx, batch: Sequence[Entry], name: Callable[[str, bool], str]) -> str:
+    more = f", and {len(batch) - 1:,} more in the same batch" if len(batch) > 1 else ""
+    return f"{batch[0].act.action}: {_in_words(tx, batch[0], name)}{more}"
+
+
+def in_words(store: Store, batch: Sequence[Entry]) -> str:
+    """What a batch decided, for a message that says what was undone or brought back."""
+    with store.read() as tx:
+        return _batch_in_words(tx, batch, _namer(tx, set(_keys(batch[0].act))))
 
 
 def recent_acceptance(store: Store, last: int = 50) -> tuple[int, int]:

@@ -5,17 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from relkg.domain.claims import Triple
 from relkg.domain.config import EngineOptions
-from relkg.domain.decisions import Act, Verdict
-from relkg.domain.names import storable
+from relkg.domain.decisions import Act
+from relkg.domain.names import concept_name, storable
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE, Concept
+from relkg.domain.relation import Relation
 from relkg.domain.schema import FALLBACK
 from relkg.domain.statements import ANY, Move, is_hedged
 from relkg.domain.thresholds import rounded
+from relkg.domain.triples import Triple
+from relkg.domain.verdicts import Choice
 from relkg.engines import make_interpreter
 from relkg.errors import RelkgError, StaleDecisionError
-from relkg.workspace.graph import relations
 from relkg.workspace.graph.facts import CURRENT, GraphFacts
 from relkg.workspace.review import curation, decisions, verdicts
 from relkg.workspace.review.decisions import Author
@@ -88,7 +89,7 @@ class _Planner:
             elif move.action in ("add", "deny"):
                 planned[tx.rulings.canonical(self._triple(move))] = self._statement_of(move)
             for row in self._removed_by(move, added):
-                if (triple := tx.rulings.canonical(relations.triple_of(row))) not in added:
+                if (triple := tx.rulings.canonical(row.triple)) not in added:
                     planned.setdefault(triple, self._removal_of(row, "reject" if move.action == "reject" else "end"))
         self.steps = sorted(planned.values(), key=lambda each: _ORDER.index(each[0].action))
 
@@ -126,7 +127,7 @@ class _Planner:
         parts = [part for part in self._statement.replace("\n", ". ").split(". ") if key in self._known.named_in(part)]
         return all(map(is_hedged, parts or [self._statement]))
 
-    def _removed_by(self, move: Move, added: set[Triple]) -> list[dict[str, Any]]:
+    def _removed_by(self, move: Move, added: set[Triple]) -> list[Relation]:
         if move.action in ("deny", "remove_concept"):
             return []
         triple, exclusive = self._triple(move), self._tx.schema.relations[move.relation_type].exclusive
@@ -149,24 +150,22 @@ class _Planner:
         else:
             row = self._known.relation(triple)
             removable = CURRENT if move.action == "end" else (*CURRENT, "NEGATED", "ENDED")
-            found = [row] if row and row["maturity"] in removable else []
+            found = [row] if row and row.maturity in removable else []
         if not found:
             sentence = f"{move.subject} {self._tx.schema.reading(triple.type)} {move.object.replace(ANY, 'anything')}"
             self.notes.append(f"The graph does not hold that {sentence}, so there is nothing to remove.")
         return found
 
-    def _displaced(self, move: Move, triple: Triple) -> list[dict[str, Any]]:
+    def _displaced(self, move: Move, triple: Triple) -> list[Relation]:
         """The wildcard: the subject's other current relations of an exclusive type."""
         current = self._known.current(triple.subject, triple.type)
-        others = [row for row in current if row["object_key"] != triple.object]
-        repeat = any(row["object_key"] == triple.object and row["maturity"] == "VALIDATED" for row in current)
+        others = [row for row in current if row.object_key != triple.object]
+        repeat = any(row.object_key == triple.object and row.maturity == "VALIDATED" for row in current)
         if not others or repeat:
             return []
         unsure = rounded(move.confidence) <= self._tx.config.thresholds.remove_confidence
         if move.alongside or unsure or triple.subject not in self._named or self._is_doubtful(move):
-            self.notes.append(
-                f"It does not clearly replace {others[0]['object']}, so that stays; say so if it has ended."
-            )
+            self.notes.append(f"It does not clearly replace {others[0].object}, so that stays; say so if it has ended.")
             return []
         self.notes.append(f"{triple.type} is exclusive, so ({move.subject}, {triple.type}, *) ends.")
         return others
@@ -174,29 +173,26 @@ class _Planner:
     def _statement_of(self, move: Move) -> tuple[Step, Act]:
         triple, schema = self._triple(move), self._tx.schema
         ends = [
-            Concept(row["name"], row["type"]) if (row := self._known.concept(name)) else
-            Concept(verdicts.concept_name(name), kind if kind in schema.concepts else DEFAULT_CONCEPT_TYPE)
+            Concept(row.name, row.type) if (row := self._known.concept(name)) else
+            Concept(concept_name(name), kind if kind in schema.concepts else DEFAULT_CONCEPT_TYPE)
             for name, kind in ((move.subject, move.subject_type), (move.object, move.object_type))
         ]  # fmt: skip
         before = self._known.relation(triple)
-        scope = None if move.action == "deny" else move.scope or (before["scope"] if before else None)
-        action: Any = "deny" if move.action == "deny" else "accept"
-        verdict = Verdict(action=action, triples=(triple,), scope=scope, stated=True, concepts=tuple(ends))
-        verdict = verdicts.seeing(verdict, relations.case_of(self._tx, self._tx.rulings.canonical(triple)))
+        scope = None if move.action == "deny" else move.scope or (before.scope if before else None)
+        verdict = verdicts.stating(self._tx, "deny" if move.action == "deny" else "accept", triple, "", overrule=True)
+        verdict = replace(verdict, scope=scope, stated=True, concepts=tuple(ends))
         sentence = f"{ends[0].name} {schema.reading(triple.type, negated=move.action == 'deny')} {ends[1].name}"
         sentence += f" ({scope})" if scope else ""
         return Step(move.action, ends[0].name, triple.type, ends[1].name, scope, sentence), verdict
 
-    def _removal_of(self, row: dict[str, Any], action: str) -> tuple[Step, Act]:
-        (verdict,) = verdicts.verdicts(self._tx, [verdicts.Choice(row["id"], action)])
-        sentence = f"{row['subject']} {self._tx.schema.reading(row['relation_type'])} {row['object']}"
-        return Step(action, row["subject"], row["relation_type"], row["object"], row["scope"], sentence), verdict
+    def _removal_of(self, row: Relation, action: str) -> tuple[Step, Act]:
+        (verdict,) = verdicts.verdicts_for(self._tx, [Choice(row.id, action, overrule=True)], "")
+        sentence = f"{row.subject} {self._tx.schema.reading(row.relation_type)} {row.object}"
+        return Step(action, row.subject, row.relation_type, row.object, row.scope, sentence), verdict
 
     def _concept_removal(self, move: Move) -> dict[object, tuple[Step, Act]]:
         if not (row := self._known.concept(move.subject)):
             self.notes.append(f"There is no concept {move.subject}, so there is nothing to remove.")
             return {}
-        sentence = f"{row['name']}, and its relations ({row['relations']})"
-        return {
-            row["key"]: (Step(move.action, row["name"], "", "", None, sentence), curation.removal(self._tx, row["key"]))
-        }
+        sentence = f"{row.name}, and its relations ({row.relations})"
+        return {row.key: (Step(move.action, row.name, "", "", None, sentence), curation.removal(self._tx, row.key))}

@@ -1,10 +1,12 @@
-"""Stored assertions as the rules see them: by name key."""
+"""Relations and stored assertions as the rules see them: by name key."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from relkg.domain.names import digest
+from relkg.domain.records import Qualifiers
+from relkg.domain.states import SetAside
 
 Pair = tuple[str, str]
 """Two concept keys in alphabetical order. Relations between one pair are weighed together."""
@@ -31,8 +33,8 @@ class Triple(NamedTuple):
         return Triple(self.object, self.type, self.subject)
 
 
-class Claim(NamedTuple):
-    """The columns of an assertion that consolidation reads."""
+class KeyedAssertion(NamedTuple):
+    """As much of a stored assertion as the rules read. It is a tuple because they read millions."""
 
     id: str
     document_id: str
@@ -48,19 +50,22 @@ class Claim(NamedTuple):
     alt_type: str | None
     alt_type_confidence: float | None
     is_negated: bool
+    is_ending: bool
     is_hedged: bool
     is_conditional: bool
     cross_sentence: bool
     likelihood: float | None
     evidence: str
-    set_aside: str | None
+    start: int | None
     created_at: str
+    qualifiers: Qualifiers
+    set_aside: SetAside | None
 
 
 class Placed(NamedTuple):
-    """A claim after every decision about it, and the relation that it now belongs to."""
+    """An assertion after every decision about it, and the relation that it now belongs to."""
 
-    claim: Claim
+    assertion: KeyedAssertion
     triple: Triple
     live: bool
     flipped: bool
