@@ -98,7 +98,7 @@ def test_similar_sentences_are_one_source_transitively(store):
     said(store, *({"evidence": f"Zeta requires Alpha for the job {end}."} for end in ends))
     assert (only(store).maturity, only(store).flags) == ("CANDIDATE", ["SUSPECTED_COMMON_SOURCE", "UNVERIFIED"])
     library.remove(store, "d1")
-    assert (only(store).maturity, only(store).flags) == ("VALIDATED", [])
+    assert (only(store).maturity, only(store).flags) == ("VALIDATED", ["UNVERIFIED"])
 
 
 def test_near_copies_are_one_source_however_they_word_the_fact(store):
