@@ -75,7 +75,8 @@ def active(words: Words, cue: Cue) -> Iterator[Link]:
     activities = [word for word in children(verb, "xcomp") if word.tag_ == "VBG" and word.i == verb.i + 1]
     if activities and child(verb, "dobj") is None and child(activities[0], "conj") is not None:
         return  # "prevents overriding or disabling X" is not about X.
-    for target in objects_of(verb) or ([] if is_among(verb, "stopping_verbs") else activities):
+    gives_up = is_among(verb, "stopping_verbs") or any(word.lower_ == "using" for word in activities)
+    for target in objects_of(verb) or ([] if gives_up else activities):
         if target not in words and not _is_inside_gerund(target, verb):
             yield Link(_named("active", verb), subject, cue.senses, target, words)
 
@@ -112,7 +113,7 @@ def prepositional(words: Words, cue: Cue) -> Iterator[Link]:
 
 def predicative(words: Words, cue: Cue) -> Iterator[Link]:
     """Zeta is compatible with Alpha. Zeta, a fork of Alpha, is fast."""
-    if not cue.ends_in_preposition or words[0].pos_ in ("VERB", "AUX"):
+    if not cue.ends_in_preposition or words[0].pos_ in ("VERB", "AUX") or words[0].lower_ == "need":
         return
     left = described_by(words[0])
     if left is None and words[0].pos_ == "ADJ" and words[0].dep_ in ("advcl", "relcl", "acl", "conj", "ccomp"):
@@ -180,6 +181,9 @@ def takes_clause(verb: Token) -> bool:
         needs = verb.lemma_ in ("require", "need")
         if any(word.tag_ == "TO" for words in after for word in words) and not needs:
             return True
+        aims = [word for word in children(verb, "xcomp") if word.lemma_ in ("run", "work", "function", "operate")]
+        if needs and after and aims and child(aims[0], "dobj") is None:
+            return False  # "Zeta requires Alpha to run"
         bids = any(aux.lower_ in ("shall", "should") for aux in verb.lefts)
         if verb.lemma_ == "require" and (bids or any(map(is_party, children(verb, "dobj")))):
             return any(word.tag_ == "TO" for word in verb.doc[verb.i :])  # "requires each bank ... to report"

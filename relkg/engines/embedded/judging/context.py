@@ -33,7 +33,8 @@ def in_context(text: str, unit: Unit, clause: Clause) -> tuple[Truth, Span]:
     reply = pattern("refuting_reply").match(text, end, end + _REACH) if is_main else None
     if reply and end - last < _REACH // 2:
         return Truth.DENIED, (start, reply.end())
-    if pattern("question").match(before(clause.word)) or text[start:end].rstrip("\"'”’)").endswith("?"):
+    asks = pattern("question").match(before(clause.word)) or text[start:end].rstrip("\"'”’)").endswith("?")
+    if asks or (is_main and pattern("planned_tail").search(text, last, end)):
         return Truth.UNSAID, (start, end)
     one, other = sorted(word.start for word in places[:2])
     quotes = (quote for quote in _QUOTED.finditer(text, start, end) if quote[0].count(" ") > 1)

@@ -96,6 +96,8 @@ def _is_content_clause(word: Token) -> bool:
     """Whether it is a that-clause, with or without its "that"."""
     if word.pos_ not in ("VERB", "AUX"):
         return False
+    if word.tag_ == "VB" and word.head.lemma_ == "be" and word.left_edge.lower_ == "for":
+        return True  # "The goal is for Zeta to use Alpha"
     if any(mark.lower_ == "that" for mark in children(word, "mark")):
         return not any(mark.lower_ in ("so", "given", "now") for mark in children(word, "mark"))
     if word.dep_ == "relcl":
@@ -115,12 +117,12 @@ def _stands_apart(word: Token) -> bool:
 def _framed(head: Token, clause: Token) -> Truth:
     """What "it is a myth that", "we confirmed that" or "the idea that … is wrong" makes of a clause."""
     holders = governors(head)
-    if holders[-1].dep_ in ("nsubj", "nsubjpass"):
+    if holders[-1].dep_ in ("nsubj", "nsubjpass", "acl", "relcl"):  # "The idea is wrong", "no reason to think"
         holders.append(holders[-1].head)
     roles = ("attr", "acomp", "advmod", "prt", "neg", "oprd", "dobj", "nsubj", "nsubjpass", "det", "amod", "aux")
     near = [word for holder in holders for word in children(holder, *roles) if word != clause]
     frame = [*holders, *near, *(word for noun in near for word in children(noun, "det", "amod", "neg", "advmod"))]
-    negated = any(_denies(word) or word.lower_ in listed("negative_subjects") for word in frame)
+    negated = any(_denies(word) or word.lower_ in listed("doubting_words") for word in frame)
     wording = " ".join(word.lower_ for word in sorted(set(frame), key=lambda word: word.i))
     if any(is_among(word, "refuting_words") for word in frame) or re.search(r"\brul\w+ (?:\w+ )?out\b", wording):
         return Truth.UNSAID if negated or _has_modal(holders) else Truth.DENIED
@@ -136,8 +138,10 @@ def _framed(head: Token, clause: Token) -> Truth:
         said += children(head, "nsubj")
     if any(is_among(word, "supposing_words") for word in (*said, *holders)) or before(head, 2) in ("let's", "let us"):
         return Truth.UNSAID
-    if head.lower_ in ("ensure", "sure", "make", "confirm", "say") and _is_command(holders[-1]):
+    if head.lower_ in listed("checking_words") and _is_command(holders[-1]):
         return Truth.UNSAID
+    if is_among(head, "deciding_verbs") and _has_modal(holders):
+        return Truth.UNSAID  # "The board may decide that"
     known = any(is_among(word, "confirming_words") for word in said) and not _has_modal(holders)
     return Truth.PASSED if known and not any(is_among(w, "reporting_words") for w in said) else Truth.HEDGED
 
@@ -184,7 +188,7 @@ def _is_unreal(chain: list[Token]) -> bool:
 def _is_intention(word: Token) -> bool:
     if word.lower_ in ("intended", "meant", "considered") and is_passive(word):
         return word.lower_ != "considered" and before(word, 1) in ("was", "were")
-    if word.lower_ in ("going", "about", "yet", "like"):
+    if word.lower_ in ("going", "about", "like"):
         return after(word, 1) == "to"
     return is_among(word, "intending_words") and not word_of(word).is_name and word.dep_ != "compound"
 
@@ -206,7 +210,16 @@ def mood_of(clause: Clause) -> Truth:
         return Truth.UNSAID
     if any(word.lower_ == "will" for word in helpers(chain)) and _is_forecast(clause):
         return Truth.UNSAID
-    if any(word.lower_ in listed("hedges") for word in helpers(chain)):
+    if clause.type == "SUBTYPE_OF" and _is_true_of_some(clause):
+        return Truth.UNSAID
+    if pattern("not_come_about").search(before(clause.word, 4)) or _is_replaced_with_another(clause):
+        return Truth.UNSAID
+    if any(word.pos_ == "ADV" and is_among(word, "refuting_words") for word in helpers(chain)):
+        return Truth.DENIED  # "wrongly lists"
+    if phrase_start(clause.subject).lower_ == "few":
+        return Truth.HEDGED
+    hedges = {word.lower_ for word in helpers(chain)} & listed("hedges")
+    if hedges - {"can", "ca", "cannot"} or (hedges and not is_negated(clause)):  # "Cannot" leaves no doubt.
         return Truth.HEDGED
     if clause.type == "USES" and len(chain) > 1 and chain[-1].dep_ == "ROOT" and _is_command(chain[-1]):
         return Truth.HEDGED  # "Configure Zeta to use Alpha" says that it can.
@@ -216,6 +229,25 @@ def mood_of(clause: Clause) -> Truth:
         if infinitive and not any(is_among(governor, name) for name in known):
             return Truth.PASSED if governor.lower_ == "able" and is_negated(clause) else Truth.HEDGED
     return Truth.PASSED
+
+
+def _is_replaced_with_another(clause: Clause) -> bool:
+    """In "Zeta replaced Alpha with Beta" it is not Zeta that takes over."""
+    verb = clause.word
+    swaps = clause.type == "REPLACES" and verb.lemma_ == "replace" and clause.subject == child(verb, "nsubj")
+    return swaps and after(clause.object, 1) == "with"
+
+
+def _is_true_of_some(clause: Clause) -> bool:
+    """Providers that are SMEs. An operator may be an importer. A deployer is a person, an agency or a body."""
+    kind = clause.object
+    if kind.dep_ == "conj" and kind.i > clause.word.i > clause.subject.i:
+        joints = (word.lower_ for member in (kind, *kind.conjuncts) for word in children(member, "cc"))
+        if "or" in joints:
+            return True
+    may = any(word.lower_ in ("may", "could", "might") for word in helpers(governors(clause.word)))
+    picked = describes_some(clause) and clause.subject.is_ancestor(clause.word) and clause.word.lemma_ == "be"
+    return picked or (may and phrase_start(clause.subject).lower_ in ("a", "an"))
 
 
 def _is_forecast(clause: Clause) -> bool:
@@ -282,7 +314,8 @@ def reversals(clause: Clause) -> int:
     if clause.type == "PREVENTS":
         count += is_among(clause.word, "allowing_verbs")
     elif clause.type not in ("SUBTYPE_OF", "VERSION_OF"):
-        wording = [stem(word.text) for word in (*clause.predicate, *verbs) if word.lower_ != "excluding"]
+        others = [word for word in verbs if not is_among(word, "denying_verbs")]
+        wording = [stem(word.text) for word in (*clause.predicate, *others) if word.lower_ != "excluding"]
         count += any(stem(cue) in wording for cue in listed("negative_cues"))
     if clause.type != "REPLACES":
         count += any(map(pattern("contrast").search, (text for end in clause.ends for text in _openings(end, clause))))

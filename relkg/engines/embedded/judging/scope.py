@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, phrase_start, verbatim
+from relkg.engines.embedded.judging.factuality import helpers
 from relkg.engines.embedded.lexicon import listed, pattern
 from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.parsing import word_of
-from relkg.engines.embedded.syntax import child, children, is_among, is_idiom, is_noun, members
+from relkg.engines.embedded.syntax import child, children, is_among, is_idiom, is_noun, is_plural, members
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -64,7 +65,8 @@ def narrowing_of(clause: Clause, names: tuple[Mention, Mention], *, denied: bool
     for end, name in zip(clause.ends, names, strict=True):
         if name.head != end or (end == clause.object and clause.type == "SUBTYPE_OF"):
             continue  # A broker that does something is a broker all the same.
-        rest = _rest_of_phrase(end, name, clause)
+        rest = _rest_of_phrase(end, name, clause) or _rest_of_subject(end, name, clause)
+        rest = rest if " " in rest else ""
         picked = [w for w in end.doc[phrase_start(end).i : end.i] if w.lower_ in listed("picking_words")]
         if denied and picked and picked[0].lower_ not in name.name.lower().split():
             yield f"{picked[0].text} {name.name} {rest}".strip()
@@ -95,6 +97,16 @@ def _rest_of_clause(clause: Clause, names: tuple[Mention, Mention]) -> str:
     return ""
 
 
+def _rest_of_subject(noun: Token, name: Mention, clause: Clause) -> str:
+    """The words between a plural name and its verb, where the parser has hung them elsewhere."""
+    group = governors(clause.word)
+    stop = min(word.i for word in (*group, *helpers(group)) if word.i > noun.i or word == clause.word)
+    between = [token for token in noun.doc[noun.i + 1 : stop] if word_of(token).start >= name.span[1]]
+    if not between or not is_plural(noun) or between[0].tag_ not in ("VBN", "VBD") or stop > clause.last:
+        return ""
+    return "" if any(end in between for end in clause.ends) or group[-1].dep_ == "relcl" else _until_break(between)
+
+
 def _rest_of_phrase(noun: Token, name: Mention, clause: Clause) -> str:
     tree = noun.doc
     start = next((token.i for token in tree[noun.i :] if word_of(token).start >= name.span[1]), len(tree))
@@ -122,7 +134,8 @@ def _limits(preposition: Token, *, denied: bool) -> bool:
         return False
     if preposition.lower_ == "by":
         return noun.lower_ == "default" or preposition.head.pos_ == "NOUN"
-    empty = is_among(noun, "empty_nouns") and not children(noun, "prep", "amod", "compound", "relcl")
+    told = children(noun, "prep", "amod", "compound", "relcl") or noun.left_edge.lower_ in listed("picking_words")
+    empty = is_among(noun, "empty_nouns") and not told
     return not (empty or is_among(noun, "witness_nouns") or (is_idiom(noun) and noun.lower_ != "production"))
 
 
@@ -132,7 +145,7 @@ def _until_break(words: list[Token]) -> str:
 
 def joined(parts: list[str]) -> str | None:
     """The parts as one scope, without those that another holds."""
-    parts = [trimmed for part in dict.fromkeys(parts) if (trimmed := part.strip(" ,.:;").removesuffix(" yet"))]
+    parts = [trimmed for part in dict.fromkeys(parts) if (trimmed := pattern("loose_end").sub("", part).strip())]
     parts = list(dict.fromkeys(parts))
     kept = [part for part in parts if not any(part != other and part in other for other in parts)]
     return shortened("; ".join(map(_uncapitalised, kept))) if kept else None
