@@ -33,7 +33,7 @@ def name_at(text: str, tree: Doc, span: Span) -> Mention | None:
         if SELF_REFERENCE.fullmatch(written(tokens)):
             break
         tokens = tokens[1:]
-    usual = (name for token in tokens if (name := mention_at(token)) is not None and name.span == span)
+    usual = (found for found in map(mention_at, tokens) if found is not None and found.span == span)
     return next(usual, None) or mention_of(tokens, head_of(tokens))
 
 
