@@ -24,5 +24,6 @@ with shell.page() as store:
         st.write("Or upload your own:")
     adding.controls(store)
     if count:
+        adding.offer_newer_engine(store)
         listing.show(store, count)
         adding.again_buttons(store)

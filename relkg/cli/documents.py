@@ -171,6 +171,8 @@ def documents(as_json: bool) -> None:
                 show(f"         {document.error}")
     if not found:
         say("There are no documents; add some with `relkg ingest PATH`.")
+    if older := library.read_by_older_engine(opened):
+        say(f"An older engine read {len(older):,} of them. `relkg retry --reread` finds more, and your decisions stay.")
 
 
 @relkg.command()

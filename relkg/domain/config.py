@@ -29,6 +29,8 @@ class EngineOptions(BaseModel):
     """For all the documents of one run together. 0 means none."""
     run: str = ""
     """The same for documents that were started together."""
+    edition: int = 0
+    """Of the engine, when the job was queued."""
 
 
 class Config(BaseModel):

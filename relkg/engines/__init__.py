@@ -26,11 +26,13 @@ class EngineKind:
     costs_money: bool = False
     """Its use is estimated before it starts, by its `estimate` method, and counted afterwards."""
     documents_at_once: int = 2
+    edition: int = 0
+    """Raise it when the engine gets so much better that users should be offered to read their documents again."""
 
 
 ENGINES = {
     "embedded": EngineKind(
-        "Embedded: English, no key", "relkg.engines.embedded.engine:EmbeddedEngine", runs_in_processes=True
+        "Embedded: English, no key", "relkg.engines.embedded.engine:EmbeddedEngine", runs_in_processes=True, edition=1
     ),
     "llm": EngineKind(
         "LLM: any language, any OpenAI-compatible server",

@@ -62,6 +62,12 @@ def names_with_files(db: Connection, *, unfinished: bool) -> list[str]:
     return sorted(db.scalars(query.where(documents.c.status.in_(UNFINISHED)) if unfinished else query))
 
 
+def finished_options(db: Connection) -> dict[str, str]:
+    """By name, the engine options that each finished document with a stored file was read with."""
+    query = select(documents.c.name, documents.c.options).where(documents.c.sha256.is_not(None))
+    return {row.name: row.options for row in db.execute(query.where(documents.c.status == DocumentStatus.DONE))}
+
+
 class Totals(NamedTuple):
     documents: int
     passages: int

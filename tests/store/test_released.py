@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 
 from relkg import Workspace
-from relkg.workspace.documents import inspection
+from relkg.domain.config import EngineOptions
+from relkg.workspace.documents import inspection, library
 from relkg.workspace.review import history
+from tests.support import work
 
 RELEASED = Path(__file__).parent / "released"
 SHOWN = json.loads((RELEASED / "0001.json").read_text(encoding="utf-8"))
@@ -49,6 +51,18 @@ def test_it_has_the_same_edges(old, tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db")) as db:
         rows = db.execute("SELECT id, subject, relation_type, object, scope FROM edges ORDER BY id")
         assert list(map(list, rows)) == SHOWN["edges"]
+
+
+def test_it_offers_a_rereading_that_keeps_its_decisions(tmp_path):
+    with Workspace(shutil.copy(RELEASED / "0001.sqlite", tmp_path / "old.db")) as workspace:
+        store, decided = workspace._store, {r.id: r.decided_by for r in workspace.relations() if r.decided_by}
+        offered = library.read_by_older_engine(store)
+        assert offered == library.retryable(store, everything=True) != []
+        for name in offered:
+            library.retry(store, name, EngineOptions(), everything=True)
+        work(store)
+        assert library.read_by_older_engine(store) == []
+        assert {r.id: r.decided_by for r in workspace.relations() if r.decided_by} == decided != {}
 
 
 def test_it_is_read_without_being_upgraded_when_it_is_read_only(tmp_path):

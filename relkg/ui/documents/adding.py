@@ -110,6 +110,13 @@ def _start(store: Store, uploads: Sequence[Upload], *, reread: bool) -> None:
             shell.flash(f"{name} replaces its earlier version.", "info")
 
 
+def offer_newer_engine(store: Store) -> None:
+    if older := library.read_by_older_engine(store):
+        notice(f"An older engine read {plural(len(older), 'document')}. This one finds more, and your decisions stay.")
+        if st.button("Read with the new engine", icon=":material/upgrade:", type="primary"):
+            submit(store, [(name, None) for name in older], reread=True)
+
+
 def again_buttons(store: Store) -> None:
     with st.container(horizontal=True):
         unfinished = library.retryable(store)

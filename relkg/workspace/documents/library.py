@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import uuid
 from collections.abc import Iterable, Iterator
@@ -118,7 +119,7 @@ def refuse(store: Store, name: str, reason: str) -> Added:
 
 
 def _queue(tx: Tx, document: str, options: EngineOptions) -> None:
-    job = uuid.uuid4().hex
+    job, options = uuid.uuid4().hex, options.model_copy(update={"edition": kind_of(options).edition})
     run = {"options": options.model_dump_json(), "run": options.run, "run_tokens": 0}
     documents.change(tx.db, document, status=DocumentStatus.QUEUED, error=None, job=job, **run)
 
@@ -186,6 +187,18 @@ def retryable(store: Store, *, everything: bool = False) -> list[str]:
     """The documents with a stored file that are unfinished, or all of them."""
     with store.read() as tx:
         return documents.names_with_files(tx.db, unfinished=not everything)
+
+
+def read_by_older_engine(store: Store) -> list[str]:
+    """The finished documents that an earlier edition of the engine now set has read."""
+    with store.read() as tx:
+        current = tx.config.options
+        read_with = {name: json.loads(options) for name, options in documents.finished_options(tx.db).items()}
+    return sorted(
+        name
+        for name, options in read_with.items()
+        if options.get("engine") == current.engine and options.get("edition", 0) < kind_of(current).edition
+    )
 
 
 def retry(store: Store, name: str, options: EngineOptions, *, everything: bool = False) -> None:
