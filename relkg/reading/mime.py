@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 
 from relkg.errors import RelkgError
 from relkg.reading import html, plain
@@ -43,7 +43,7 @@ def _message(data: bytes) -> EmailMessage:
     return message_from_bytes(b"\n".join(line.rstrip() for line in lines), policy=policy.default)
 
 
-def _draft(part: EmailMessage) -> Draft:
+def _draft(part: MIMEPart) -> Draft:
     kind = part.get_content_type()
     if kind in ("multipart/alternative", "multipart/related"):
         body = part.get_body(("html", "plain"))
@@ -60,7 +60,7 @@ def _draft(part: EmailMessage) -> Draft:
     return Draft([left_out(f"The attachment {clean(part.get_filename() or kind)[:80]}")])
 
 
-def _text(part: EmailMessage) -> str:
+def _text(part: MIMEPart) -> str:
     data = part.get_payload(decode=True)
     assert isinstance(data, bytes)
     try:

@@ -41,7 +41,7 @@ class Table:
             for row in grid[top + 1 : top + height] if 0 < len(value) <= _MAX_REPEATED else ():
                 row += [""] * (column + 1 - len(row))
                 row[column] = row[column] or value
-        blocks = []
+        blocks: list[Block] = []
         for left, right in _side_by_side(grid):
             for rows in _one_below_another(self._rows(grid, left, right)):
                 blocks += _blocks(rows)

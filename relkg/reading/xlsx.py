@@ -61,7 +61,7 @@ def _text_boxes(reader: Any, worksheet: Any) -> Iterator[Block]:
             yield from (Block(clean(line)) for line in diagram_lines(reader.archive.read(link.target)))
 
 
-class _Parser(WorkSheetParser):  # type: ignore[misc]
+class _Parser(WorkSheetParser):
     """openpyxl's streaming parser. Its public rows are padded to the sheet's width, and know no merged cells."""
 
     def parse_cell(self, element: Any) -> dict[str, Any]:

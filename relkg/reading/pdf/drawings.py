@@ -28,7 +28,7 @@ def thin_lines(page: pypdfium2.PdfPage) -> Iterator[Rect]:
             yield bounds
         elif not _is_filled(drawn):
             yield from filter(_is_thin, _segments(drawn, matrix))
-    for annotation in annotations(page, pdfium.FPDF_ANNOT_STRIKEOUT):
+    for annotation in annotations_of(page, pdfium.FPDF_ANNOT_STRIKEOUT):
         corners = pdfium.FS_QUADPOINTSF()
         for at in range(pdfium.FPDFAnnot_CountAttachmentPoints(annotation)):
             pdfium.FPDFAnnot_GetAttachmentPoints(annotation, at, corners)
@@ -44,7 +44,7 @@ def backgrounds(page: pypdfium2.PdfPage) -> Iterator[Rect]:
             yield matrix.on_rect(*_bounds(drawn))
 
 
-def annotations(page: pypdfium2.PdfPage, *kinds: int) -> Iterator[Any]:
+def annotations_of(page: pypdfium2.PdfPage, *kinds: int) -> Iterator[Any]:
     for at in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, at)
         try:

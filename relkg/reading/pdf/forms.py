@@ -13,7 +13,7 @@ import pypdfium2.raw as pdfium
 
 from relkg.reading.blocks import clean
 from relkg.reading.checkboxes import EMPTY, TICKED
-from relkg.reading.pdf.drawings import annotations
+from relkg.reading.pdf.drawings import annotations_of
 from relkg.reading.pdf.lines import Line, Span
 
 _BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
@@ -21,7 +21,7 @@ _BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 
 def add_answers(page: pypdfium2.PdfPage, lines: list[Line]) -> None:
     form, rect = page.pdf.formenv, pdfium.FS_RECTF()
-    for field in annotations(page, pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
+    for field in annotations_of(page, pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
         pdfium.FPDFAnnot_GetRect(field, rect)
         kind = pdfium.FPDFAnnot_GetFormFieldType(form, field) if form else -1
         if kind in _BOXES:

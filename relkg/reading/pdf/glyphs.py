@@ -60,7 +60,7 @@ def read_page(document: pypdfium2.PdfDocument, index: int, ligatures: Ligatures)
         glyphs = _Glyphs(page)
         glyphs.name_ligatures(index, ligatures)
         share = _picture_share(page) if len(glyphs.text) < 500 else 0
-        pages = []
+        pages: list[Page] = []
         for lines in glyphs.lines_by_direction():
             _, bottom, _, top = glyphs.upright(*page.get_bbox())
             pages.append(
@@ -154,7 +154,7 @@ class _Glyphs:
             self._remove_hidden(words)
         turns = [self._turn(start) for start, _ in spans] if any(self._turn(at) != main for at in probes) else []
         yield self._lines([word for word, turn in zip(words, turns, strict=True) if turn == main] if turns else words)
-        for other in sorted({turn for turn in turns if turn not in (main, None)}):  # type: ignore[type-var]
+        for other in sorted({turn for turn in turns if turn not in (main, None)}):
             self._quarter_turns = other or 0
             yield self._lines(
                 list(self._words([span for span, turn in zip(spans, turns, strict=True) if turn == other]))
