@@ -111,8 +111,15 @@ class Gate:
         if self.document is None:
             return said
         text = self.document.text
+        start, end = said.start or 0, said.end or 0
+        if (
+            said.start is not None
+            and 0 <= start < end <= len(text)
+            and said.evidence == self.document.quote(start, end)
+        ):
+            return said
         span = locate(said, text, within or (0, len(text))) if said.evidence.strip() else None
-        return span and replace(said, evidence=text[span[0] : span[1]], start=span[0], end=span[1])
+        return span and replace(said, evidence=self.document.quote(*span), start=span[0], end=span[1])
 
     def _no_concept(self, said: Assertion) -> str | None:
         for name in (said.subject, said.object):

@@ -34,6 +34,8 @@ class Document:
     passages_done: int
     pages: int
     unread_pages: list[int]
+    left_out: list[str]
+    """Sentences that say what a person could read in the file but relkg did not, and where."""
     title: str
     date: str | None
     added_at: str

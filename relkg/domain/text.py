@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal
 
 from relkg.domain.locators import Outline, Section
 from relkg.domain.tables import SAMPLE_ROWS, TableRow, cell_spans, subject_column
+
+_MAX_LINES_IN_QUOTE = 30
+_MAX_MARKER = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +88,21 @@ class DocumentText:
     def _outline(self) -> Outline:
         items = {sentence.start: sentence.lead_in is not None for sentence in self.sentences if sentence.kind == "item"}
         return Outline(self.text, self.headings, items)
+
+    def quote(self, start: int, end: int) -> str:
+        """The text of a span. From a lead-in to an item far down its list, an ellipsis stands for the items between."""
+        if self.text.count("\n", start, end) > _MAX_LINES_IN_QUOTE:
+            line = self.text.rfind("\n", start, end) + 1
+            item = self.sentences[
+                bisect_left(self.sentences, line, hi=len(self.sentences) - 1, key=attrgetter("start"))
+            ]
+            pieces = [self.text[line:end]]
+            while item.kind == "item" and item.lead_in is not None and item.start > start:
+                item = self.sentences[item.lead_in]
+                pieces.insert(0, self.text[max(start, item.start) : item.end])
+            if len(pieces) > 1 and item.start <= start + _MAX_MARKER and start < item.end:
+                return " … ".join(pieces)
+        return self.text[start:end]
 
     def table_row(self, index: int) -> TableRow | None:
         """The row that this sentence opens, under its header. Cells of prose cut a row into several sentences."""

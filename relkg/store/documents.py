@@ -98,6 +98,7 @@ def create(db: Connection, named: dict[str, str], added_at: str) -> None:
         "options": "{}",
         "title": "",
         "unread_pages": [],
+        "left_out": [],
         "added_at": added_at,
         **counts,
     }
@@ -171,11 +172,12 @@ def save_text(db: Connection, document: str, sha256: str, text: DocumentText) ->
     # A corrected date stays, unless this version gives another date than the last did.
     date = case((documents.c.own_date.is_not_distinct_from(text.date), documents.c.date), else_=text.date)
     facts = {"title": text.title, "date": date, "own_date": text.date, "language": text.language, "pages": pages}
-    change(db, document, **facts, unread_pages=text.unread_pages, passages=len(text.passages), passages_done=0)
+    unread = {"unread_pages": text.unread_pages, "left_out": text.left_out}
+    change(db, document, **facts, **unread, passages=len(text.passages), passages_done=0)
 
 
 def text(db: Connection, document: str) -> DocumentText | None:
-    facts = (documents.c.title, documents.c.date, documents.c.language, documents.c.unread_pages)
+    facts = (documents.c.title, documents.c.date, documents.c.language, documents.c.unread_pages, documents.c.left_out)
     query = select(texts.c.text, texts.c.layout, *facts).join_from(texts, documents)
     row = db.execute(query.where(texts.c.document_id == document)).first()
     if row is None:
@@ -187,6 +189,7 @@ def text(db: Connection, document: str) -> DocumentText | None:
         pages=tuple(map(tuple, row.layout["pages"])),
         headings=tuple(map(tuple, row.layout["headings"])),
         unread_pages=tuple(row.unread_pages),
+        left_out=tuple(row.left_out),
         title=row.title,
         date=row.date,
         language=row.language,

@@ -69,6 +69,7 @@ class DocumentRow(Row, table=True):
     language: str | None
     pages: int
     unread_pages: list[int] = _json()
+    left_out: list[str] = _json()
     passages: int
     """This and the counts below are derived."""
     passages_done: int

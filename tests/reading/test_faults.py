@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from relkg.reading import read_document
-from tests.support import graph, ingest
+from tests.support import graph, ingest, run
 
 FOLDER = Path(__file__).parent / "faults"
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
@@ -38,3 +38,18 @@ def test_the_file_is_read_as_its_author_sees_it(case, request):
 def test_the_document_says_what_was_left_out_and_where(name, note):
     (found,) = read_document(name, (FOLDER / name).read_bytes()).left_out
     assert found.startswith(note)
+
+
+def test_ingest_says_what_was_left_out():
+    result = run("ingest", FOLDER / "struck-pdf-a.pdf")
+    assert result.code == 0
+    assert "struck-pdf-a.pdf: Struck-out text was left out (page 1)." in result.err
+
+
+def test_an_item_far_down_a_list_is_quoted_without_the_items_between(store):
+    names = [f"{first}{second}" for first in ("Zo", "Ka", "Vu", "Mi", "Re", "Ta") for second in "bdklmnp"]
+    ingest(store, "list.md", "Orbit requires:\n\n" + "\n".join(f"- {name}ix" for name in names))
+    quotes = {name: relation.evidence[0].evidence for name, relation in graph(store).items()}
+    assert len(quotes) == len(names)
+    assert quotes["Orbit REQUIRES Zodix"] == "Orbit requires:\nZobix\nZodix"
+    assert quotes["Orbit REQUIRES Tapix"] == "Orbit requires: … Tapix"

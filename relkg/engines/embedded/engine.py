@@ -73,7 +73,7 @@ class EmbeddedEngine:
             relation_type=said.type,
             object=said.object.name,
             type_confidence=TWO_WAY if alt_type else PLAIN,
-            evidence=self._brief.document.text[start:end],
+            evidence=self._brief.document.quote(start, end),
             predicate_raw=said.wording,
             alt_type=alt_type,
             alt_type_confidence=ALTERNATIVE if alt_type else None,

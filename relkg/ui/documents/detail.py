@@ -42,6 +42,8 @@ def show(store: Store, document: Document) -> None:
     state()
     if document.error:
         notice(document.error, "error" if document.status == "failed" else "warning")
+    if document.left_out:
+        notice(" ".join(document.left_out))
     _actions(store, document)
     if not reviewer.known():
         with st.expander("To add or restore assertions, give your name"):

@@ -104,6 +104,7 @@ def finish(
     finally:
         worker.stop()
     report.documents = [document for document in current if document.name in names]
+    report.notes += [f"{each.name}: {note}" for each in report.documents for note in each.left_out]
     report.errors += [
         f"{each.name}: {each.error}" for each in report.documents if each.status is not DocumentStatus.DONE
     ]
