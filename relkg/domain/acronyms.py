@@ -10,7 +10,7 @@ _SHORT = r"(?:[A-Z]{2,5} [A-Z]{2,5}|[A-Za-z][A-Za-z0-9&]{1,9})"
 _QUOTE = "[\"'‘’“”]?"
 _AFTER = re.compile(rf"\((?:the )?{_QUOTE}({_SHORT}){_QUOTE}\)")
 _BEFORE = re.compile(rf"\b({_SHORT}) \(([^()\n]{{5,100}})\)")
-_SMALL_WORDS = {"a", "an", "and", "as", "by", "de", "for", "in", "of", "on", "the", "to", "with", "&"}
+SMALL_WORDS = {"a", "an", "and", "as", "by", "de", "for", "in", "of", "on", "the", "to", "with", "&"}
 
 
 def find_acronyms(text: str) -> list[tuple[str, str]]:
@@ -35,7 +35,7 @@ def abbreviates(short: str, phrase: str) -> bool:
     if sum(map(str.isupper, short)) < 2:
         return False
     words = re.findall(r"[^\W_]+|&", re.sub(r"(?<=[a-z])(?=[A-Z])|['’]s\b", " ", phrase).casefold())
-    if len(words) < 2 or words[0] in _SMALL_WORDS or words[-1] in _SMALL_WORDS:
+    if len(words) < 2 or words[0] in SMALL_WORDS or words[-1] in SMALL_WORDS:
         return False
     letters = short.removesuffix("s").replace(" ", "").casefold()
     return letters not in words and _spells(letters, words)
@@ -52,7 +52,7 @@ def _spells(letters: str, words: list[str]) -> bool:
     if not words:
         return not letters
     word, rest = words[0], words[1:]
-    if word in _SMALL_WORDS and _spells(letters, rest):
+    if word in SMALL_WORDS and _spells(letters, rest):
         return True
     if not letters or letters[0] != word[0]:
         return False

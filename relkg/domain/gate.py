@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from relkg.domain.language import detect_language
 from relkg.domain.names import MAX_NAME, digest, fold, name_key, storable
+from relkg.domain.namesakes import Namesakes
 from relkg.domain.quotes import Span, locate
 from relkg.domain.records import UNQUALIFIED, Assertion, Concept, Extraction, Qualifiers, Term
 from relkg.domain.schema import FALLBACK, Schema
@@ -90,8 +91,8 @@ class Gate:
         return Gated(said, self._fingerprint(said), SetAside.FAILED_GATE if reason else None, reason)
 
     @cached_property
-    def _terms(self) -> dict[str, Term]:
-        return {name_key(name): term for term in self.glossary for name in (term.name, *term.aliases)}
+    def _term_of(self) -> Callable[[str], Term | None]:
+        return Namesakes(self.glossary).term_of
 
     def _unknown(self, said: Assertion, catalogue: dict[str, Concept]) -> str | None:
         if said.relation_type not in self.schema.relations:
@@ -125,7 +126,7 @@ class Gate:
         for name in (said.subject, said.object):
             if len(name) >= MAX_NAME:
                 return "A name is too long to be a concept."
-            if name_key(name) not in self._terms and (what := _why_no_concept(name)):
+            if not self._term_of(name) and (what := _why_no_concept(name)):
                 return f"'{name}' is {what}."
         return None
 
@@ -153,7 +154,7 @@ class Gate:
     def _concept(self, name: str, catalogue: dict[str, Concept]) -> Concept:
         if self.title and SELF_REFERENCE.fullmatch(name):
             return Concept(" ".join(self.title.split())[: MAX_NAME - 1], "Standard")
-        known = self._terms.get(name_key(name)) or catalogue.get(name_key(name))
+        known = self._term_of(name) or catalogue.get(name_key(name))
         if isinstance(known, Concept) and known.name == name and known.type in self.schema.concepts:
             return known
         return Concept(name, known.type) if known and known.type in self.schema.concepts else Concept(name)
@@ -178,7 +179,7 @@ class Gate:
         return replace(said, alt_type=None, alt_type_confidence=None)
 
     def _fingerprint(self, said: Assertion) -> str:
-        ends = [name_key(said.subject), name_key(said.object)]
+        ends = [name_key(said.subject, finely=False), name_key(said.object, finely=False)]
         if self.schema.is_symmetric(said.relation_type):
             ends.sort()
         return fingerprint(ends, said.relation_type, said.is_negated, said.evidence)

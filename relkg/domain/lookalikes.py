@@ -85,6 +85,10 @@ def _one_spelling(word: str) -> str:
 def _likeness(one: _Name, other: _Name) -> str | None:
     if one.marks != other.marks:
         return None
+    if one.letters != other.letters and name_key(one.text.lower()) == name_key(other.text.lower()):
+        return None  # SARS and SAR were parted on purpose.
+    if one.text.casefold() == other.text.casefold():
+        return "They differ only in capitals."
     if one.letters == other.letters:
         return "They differ only in punctuation."
     if one.words == other.words:

@@ -23,6 +23,16 @@ _PLURALS = frozenset({
     "apis", "clis", "cpus", "emojis", "gpus", "guis", "kpis", "menus", "skus", "taxis", "tpus", "uris", "vcpus",
     "wikis",
 })  # fmt: skip
+_OWN_MEANING = frozenset({
+    "analytics", "arms", "arrears", "customs", "damages", "dues", "earnings", "economics", "electronics", "ethics",
+    "futures", "glasses", "goods", "graphics", "grounds", "logistics", "mechanics", "particulars", "physics",
+    "politics", "premises", "proceedings", "proceeds", "quarters", "remains", "savings", "securities", "spirits",
+    "statistics", "utilities", "valuables",
+})  # fmt: skip
+"""Plurals that do not mean several of their singular."""
+_LONGEST_ACRONYM = 6
+"""A longer word in capitals is more likely a heading's (CONTROLLERS) than an acronym."""
+_TRADE_MARKS = dict.fromkeys(map(ord, "™℠®©"))
 _MOST_TOKENS = 14
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\S")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -47,14 +57,17 @@ def fold(text: str) -> str:
 
 
 @lru_cache(maxsize=200_000)
-def name_key(name: str) -> str:
-    """The same for names that differ only in case, spacing, a leading article or a regular plural."""
-    words = unicodedata.normalize("NFKC", name).split()
+def name_key(name: str, *, finely: bool = True) -> str:
+    """The same for names that differ only in case, spacing, a leading article, a trade mark or a regular plural.
+
+    Without `finely`, SARS is SAR and securities are security, as they are in the ids of assertions.
+    """
+    words = unicodedata.normalize("NFKC", name.translate(_TRADE_MARKS) if finely else name).split()
     if len(words) > 1 and words[0].casefold() in _ARTICLES and not _is_letter_label(words):
         words = words[1:]
     lowered = [word.casefold() for word in words]
     for at, word in enumerate(words):
-        if lowered[at + 1 : at + 2] in ([], ["of"]):
+        if lowered[at + 1 : at + 2] in ([], ["of"]) and not (finely and _keeps_its_s(word, words)):
             lowered[at] = _singular(word)
     # A space between digits stays: "1 2" is not "12".
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(lowered))
@@ -63,6 +76,13 @@ def name_key(name: str) -> str:
 def _is_letter_label(words: list[str]) -> bool:
     """In "A 1" the letter is no article."""
     return words[0] == "A" and words[1][0].isdigit()
+
+
+def _keeps_its_s(word: str, name: list[str]) -> bool:
+    if word.casefold() in _OWN_MEANING:
+        return True
+    is_acronym = word.isupper() and len(word) <= _LONGEST_ACRONYM and (len(name) == 1 or not "".join(name).isupper())
+    return is_acronym and word.endswith("S") and word.casefold() not in _PLURALS
 
 
 def _singular(word: str) -> str:

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from relkg.domain.aliases import Aliases
 from relkg.domain.decisions import Amendment, ConceptChange, Dismissal, Entry, Outcome, Undo, Verdict, undone_batches
-from relkg.domain.names import digest, name_key
+from relkg.domain.names import digest, name_key, storable
+from relkg.domain.namesakes import Namesakes, shared_key
 from relkg.domain.records import Concept, Term
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.states import SetAside
@@ -71,7 +72,8 @@ class Rulings:
         acronyms: Iterable[tuple[str, str]] = (),
         glossary: tuple[Term, ...] = (),
     ) -> None:
-        entries = _in_force(log)
+        self.namesakes = Namesakes(glossary)
+        entries = self._carried_over(_in_force(log))
         self.schema = schema
         self.aliases = Aliases(glossary, acronyms, (e.act for e in entries if isinstance(e.act, ConceptChange)))
         self.verdicts: dict[Triple, tuple[Ruling, ...]] = {}
@@ -85,11 +87,15 @@ class Rulings:
         self.banned: set[str] = set()
         self.removed: dict[str, frozenset[str]] = {}
         self.closed: dict[str, Entry] = {}
-        self.names: dict[str, str] = {self.root(name_key(term.name)): term.name for term in glossary}
-        self.types: dict[str, str] = {self.root(name_key(term.name)): term.type for term in glossary}
+        self.names: dict[str, str] = {self.key_of(term.name): term.name for term in glossary}
+        self.types: dict[str, str] = {self.key_of(term.name): term.type for term in glossary}
         self.typed: dict[str, Concept] = {}
         """Names from decisions, for concepts that no document spells."""
-        self.told_apart: set[Pair] = set()
+        self.told_apart = {
+            pair_of(*map(self.root, pair))
+            for key in self.namesakes.spellings
+            for pair in combinations(self.namesakes.meanings(key), 2)
+        }
         """Concepts that are not to be proposed for a merge."""
         self._redirected_to: dict[Triple, frozenset[Triple]] = {}
         self._verdict_entries: dict[int, Entry] = {}
@@ -101,8 +107,12 @@ class Rulings:
             return None
         later = copy(self)
         vars(later).update({name: value.copy() for name, value in vars(self).items() if isinstance(value, dict | set)})
-        later._fold(entries)
+        later._fold(self._carried_over(entries))
         return later
+
+    def _carried_over(self, entries: Iterable[Entry]) -> list[Entry]:
+        acts = ((entry, self.namesakes.carried_over(entry.act)) for entry in entries)
+        return [entry if act is entry.act else replace(entry, act=act) for entry, act in acts]
 
     def _fold(self, entries: Sequence[Entry]) -> None:
         self.closed |= {entry.proposal: entry for entry in entries if entry.proposal}
@@ -121,6 +131,10 @@ class Rulings:
 
     def root(self, key: str) -> str:
         return self.aliases.roots.get(key, key)
+
+    def key_of(self, name: str) -> str:
+        """The key of the concept that a name stands for."""
+        return self.root(self.namesakes.key_of(storable(name)))
 
     def canonical(self, triple: Triple) -> Triple:
         """The triple under its concepts' keys. A symmetric one has them in alphabetical order."""
@@ -145,6 +159,10 @@ class Rulings:
         return entry.act if entry and isinstance(entry.act, Dismissal) else None
 
     def place(self, assertion: KeyedAssertion) -> Placed:
+        if self.namesakes.spellings:
+            subject = self.namesakes.key_of(assertion.subject, assertion.subject_key)
+            target = self.namesakes.key_of(assertion.object, assertion.object_key)
+            assertion = assertion._replace(subject_key=subject, object_key=target)
         said = Triple(assertion.subject_key, assertion.relation_type, assertion.object_key)
         live = assertion.set_aside is None
         if edit := self.edits.get(assertion.id):
@@ -177,7 +195,15 @@ class Rulings:
         said = {pair, *self._redirected_pairs.get(pair, ())}
         members = self.aliases.members
         stored = {pair_of(a, b) for one, other in said for a, b in product(members(one), members(other))}
+        if self.namesakes.spellings:
+            stored = {pair_of(*map(shared_key, each)) for each in stored}
         return stored, {assertion for each in said for assertion in self._amended.get(each, ())}
+
+    def pairs_of(self, stored: Pair) -> list[Pair]:
+        """The pairs of concepts to which the assertions stored under two keys belong, unless a decision moves them."""
+        if self.aliases.roots.keys().isdisjoint(stored) and not self.namesakes.spellings:
+            return [stored]
+        return [pair_of(*map(self.root, keys)) for keys in product(*map(self.namesakes.meanings, stored))]
 
     def decided_pairs(self) -> list[Pair]:
         """The pairs that may have relations though no assertion was stored under them."""
@@ -209,7 +235,7 @@ class Rulings:
         }
         concepts = _differing(self.names, old.names) | _differing(self.types, old.types)
         return Changes(
-            keys=keys,
+            keys=set(map(shared_key, keys)),
             assertions=assertions,
             proposals=proposals,
             pairs=pairs | {triple.pair for triple in triples},
@@ -268,12 +294,13 @@ class Rulings:
         if amendment.action == "split" and amendment.triple:
             parted = {*map(self.root, amendment.was.pair)} ^ {*map(self.root, amendment.triple.pair)}
             self.told_apart.update(pair_of(*pair) for pair in combinations(parted, 2))
-        edit = self.edits.get(amendment.assertion, Edit())
+        edit, moved = self.edits.get(amendment.assertion, Edit()), amendment.triple
+        if moved:
+            meanings = self.namesakes.meanings
+            moved = Triple(meanings(moved.subject)[0], moved.type, meanings(moved.object)[0])
         if amendment.action in ("strike", "restore"):
             edit = replace(edit, live=amendment.action == "restore")
-        self.edits[amendment.assertion] = replace(
-            edit, triple=amendment.triple or edit.triple, flags=edit.flags + amendment.flags
-        )
+        self.edits[amendment.assertion] = replace(edit, triple=moved or edit.triple, flags=edit.flags + amendment.flags)
 
     def _fold_concept_change(self, change: ConceptChange, *, merged_later: bool) -> None:
         """A concept that is later merged into another takes that one's name and type, and not the reverse."""
@@ -298,7 +325,7 @@ class Rulings:
 
     def _learn(self, concepts: Iterable[Concept]) -> None:
         for concept in concepts:
-            self.typed.setdefault(self.root(name_key(concept.name)), concept)
+            self.typed.setdefault(self.key_of(concept.name), concept)
 
     def _index(self) -> None:
         self._redirected_pairs: dict[Pair, set[Pair]] = defaultdict(set)

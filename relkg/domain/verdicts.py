@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from relkg.domain.cases import Assertions, Background, Case
 from relkg.domain.decisions import Outcome, Verdict
-from relkg.domain.names import concept_name, document_id, name_key, storable
+from relkg.domain.names import concept_name, document_id, storable
 from relkg.domain.qualifying import ending_date, shared_scope
 from relkg.domain.records import Concept
 from relkg.domain.relation import Evidence, Relation
@@ -74,7 +74,8 @@ class Choice:
 
 def agreeing(relation: Relation) -> str | None:
     """The verdict that agrees with what is shown. None if it lacks a type, or anything that states it."""
-    if relation.relation_type == FALLBACK or not (relation.distinct_docs or relation.decided_by):
+    is_stated = relation.distinct_docs or relation.maturity in (Maturity.VALIDATED, Maturity.NEGATED)
+    if relation.relation_type == FALLBACK or not is_stated:
         return None
     return "deny" if relation.is_denial else "accept"
 
@@ -92,8 +93,12 @@ def refusal(relation: Relation, action: str, schema: Schema, new_type: str | Non
         return f"{kind} reads the same both ways, so it cannot be reversed; accept or retype it."
     if action == OPPOSITE and not relation.opposed_ratio:
         return "No document states the opposite; reverse or retype the relation instead."
-    if action in (AGREE, *REDIRECTS) and relation.queue is Queue.CHANGED and not relation.distinct_docs:
-        return "No document states this any more; reject it, mark it ended, or say that it still holds."
+    if (
+        action in (AGREE, *REDIRECTS)
+        and not agreeing(relation)
+        and not (new_type and relation.relation_type == FALLBACK)
+    ):
+        return "No document affirms this; reject it, mark it ended, or say on its card that it holds."
     return None
 
 
@@ -149,7 +154,8 @@ def verdicts_for(choice: Choice, relation: Relation, case: Case, known: Backgrou
     action = ("deny" if shown.is_denial else "accept") if choice.action == AGREE else choice.action
     affirming = _among(case.affirming, shown.documents_for)
     affirms = action == "accept" or (action in REDIRECTS and not shown.is_denial)
-    if affirms and not affirming and choice.shown and shown.documents_for != ():
+    overrules = choice.action == "accept" and (not choice.shown or shown.documents_for == ())
+    if affirms and not (affirming or case.is_stated or overrules):
         raise StaleDecisionError("The quotes for that relation have gone since it was shown; look at it again.")
     scope = shown.scope
     if action not in REDIRECTS and (action == "deny") != shown.is_denial:
@@ -161,15 +167,14 @@ def verdicts_for(choice: Choice, relation: Relation, case: Case, known: Backgrou
         return [verdict]
     verdict = replace(verdict, scope=scope, exceptions=_exceptions(choice, case))
     if action in REDIRECTS:
-        is_denial = shown.is_denial or not (affirming or relation.maturity is Maturity.VALIDATED)
-        return [_redirected(replace(verdict, denied=is_denial), choice, new_type or shown_as.type, rulings)]
+        return [_redirected(replace(verdict, denied=shown.is_denial), choice, new_type or shown_as.type, rulings)]
     if action == "end":
         return [replace(verdict, until=ending_date(case, known))]
     if action == "deny":
         return [verdict]
     swapped = Shown(documents_for=shown.documents_against)
     rejections = [_verdict("reject", each.triple, each, swapped, rulings) for each in opposites_shown(case, shown)]
-    return [replace(verdict, stated=not affirming), *rejections]
+    return [replace(verdict, stated=not (affirming or case.is_stated)), *rejections]
 
 
 def opposites_shown(case: Case, shown: Shown | None) -> list[Case]:
@@ -246,7 +251,7 @@ def in_own_keys(triple: Triple, assertion: KeyedAssertion, rulings: Rulings) -> 
 
 def _redirected(verdict: Verdict, choice: Choice, kind: str, rulings: Rulings) -> Verdict:
     names = {end: concept_name(name) for end in ("subject", "object") if (name := getattr(choice, end)) is not None}
-    keys = {end: name_key(name) for end, name in names.items()}
+    keys = {end: rulings.namesakes.key_of(name) for end, name in names.items()}
     targets = [triple._replace(type=kind, **keys) for triple in verdict.triples]
     if choice.action == "reverse":
         targets = [triple.reversed() for triple in targets]

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from importlib import import_module
 
-from relkg.domain.gate import MAX_NAME
-from relkg.domain.names import fold, name_key, storable
+from relkg.domain.names import MAX_NAME, fold, storable
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE, Term
 from relkg.domain.schema import Schema
 from relkg.errors import RelkgError
@@ -21,6 +20,7 @@ _HEADERS = {
 
 
 def read_glossary(file_name: str, data: bytes, schema: Schema) -> tuple[Term, ...]:
+    """Rows with the very same name are one term. Any other two rows are two concepts, as SWIFT and Swift are."""
     rows = [[storable(cell).strip() for cell in row] for row in _cells(file_name, data)]
     headers = [at for at, row in enumerate(rows[:20]) if any(fold(cell) in _HEADERS["name"] for cell in row)]
     if not headers:
@@ -43,16 +43,16 @@ def read_glossary(file_name: str, data: bytes, schema: Schema) -> tuple[Term, ..
                 f"Row {number} has the type '{kind}'; add it to the types, or use {', '.join(schema.concepts)}."
             )
         others = [alias.strip() for alias in re.split("[;|]" if re.search("[;|]", aliases) else ",", aliases)]
-        first = terms.get(name_key(name), Term(name, types[fold(kind)]))
+        first = terms.get(name, Term(name, types[fold(kind)]))
         kinds = {first.type, types[fold(kind)]} - {DEFAULT_CONCEPT_TYPE}
         if len(kinds) > 1:
             raise RelkgError(f"Row {number} gives '{name}' a second type; keep one of {' and '.join(sorted(kinds))}.")
         pooled = tuple(dict.fromkeys(filter(None, (*first.aliases, *others))))
-        terms[name_key(name)] = Term(first.name, min(kinds, default=DEFAULT_CONCEPT_TYPE), pooled)
+        terms[name] = Term(first.name, min(kinds, default=DEFAULT_CONCEPT_TYPE), pooled)
         for spelling in filter(None, (name, *others)):
             if len(spelling) >= MAX_NAME:
                 raise RelkgError(f"Row {number} has a name of {len(spelling)} characters; shorten it.")
-            if (owner := owners.setdefault(name_key(spelling), first.name)) != first.name:
+            if (owner := owners.setdefault(spelling, first.name)) != first.name:
                 raise RelkgError(f"Row {number} has '{spelling}', which names {owner} too; keep it for one of them.")
     if not terms:
         raise RelkgError("The glossary has no terms under its header; add some.")

@@ -54,6 +54,10 @@ def add_acronyms(db: Connection, found: Iterable[tuple[str, str, str]]) -> None:
         _changed(db)
 
 
+def has_acronyms(db: Connection, document: str) -> bool:
+    return db.scalar(select(acronyms.c.long_key).where(acronyms.c.document_id == document).limit(1)) is not None
+
+
 def drop_acronyms(db: Connection, document: str) -> None:
     if db.execute(delete(acronyms).where(acronyms.c.document_id == document)).rowcount:
         _changed(db)

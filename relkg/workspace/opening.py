@@ -6,6 +6,8 @@ from contextlib import closing
 
 from relkg import fault_log
 from relkg.domain.config import Config
+from relkg.domain.text import DocumentText
+from relkg.domain.titles import aliases_in
 from relkg.settings import default_database
 from relkg.store import assertions, dialects, documents, log
 from relkg.workspace.graph import consolidate
@@ -51,6 +53,7 @@ def weigh_if_due(store: Store) -> None:
     with store.write() as tx:
         if log.is_unweighed(tx.db):
             _find_locators(tx)
+            _find_aliases(tx)
             consolidate.rebuild(tx)
 
 
@@ -62,3 +65,17 @@ def _find_locators(tx: Tx) -> None:
             assertions.set_locators(
                 tx.db, {each.id: text.locator_of(each.start or 0, each.end or 0) for each in quoted}
             )
+
+
+def _find_aliases(tx: Tx) -> None:
+    """Find the acronyms and titles again: in a document's text or, where an import gave none, in its quotes."""
+    for document in documents.listed(tx.db):
+        if text := documents.text(tx.db, document.id):
+            found = aliases_in(text)
+        elif log.has_acronyms(tx.db, document.id):
+            quotes = "\n".join(each.evidence for each in assertions.keyed_in(tx.db, [document.id]))
+            found = aliases_in(DocumentText(quotes, (), ()))
+        else:
+            continue
+        log.drop_acronyms(tx.db, document.id)
+        log.add_acronyms(tx.db, [(document.id, *keys) for keys in found])

@@ -16,7 +16,7 @@ def open_queue(page, label):
     saved(page)
 
 
-def claim(page):
+def sentence(page):
     return page.locator("#triage h2")
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from relkg.settings import BUNDLE
 from tests.browser.servers import Provider, free_port, nginx, status
-from tests.browser.steps import claim, download, go, press
+from tests.browser.steps import download, go, press, sentence
 from tests.support import RELKG, load, maturities, only, record
 
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless", "true", "--server.port"]
@@ -40,7 +40,7 @@ def test_a_deep_link_to_a_fresh_server_cannot_skip_the_sign_in(serve, visit, sto
         page.get_by_role("textbox", name="Password").fill(password)
         expect(page.locator("body")).not_to_contain_text("Zeta")
         page.get_by_role("button", name="Sign in").click()
-        expect(page.get_by_role("alert") if password == "wrong" else claim(page)).to_be_visible()
+        expect(page.get_by_role("alert") if password == "wrong" else sentence(page)).to_be_visible()
     press(page, "a")
     assert only(store).decided_by == "Zoë"
     page.reload()
@@ -79,7 +79,7 @@ def test_signing_out_stops_every_tab(serve, visit, store):
     sign_in(page, "Ana")
     page.wait_for_function("document.cookie.includes('relkg_ticket')")
     card, dialog, export = (another_tab(page, path) for path in ("/review", "/?document=a", "/export"))
-    expect(claim(card)).to_be_visible()
+    expect(sentence(card)).to_be_visible()
     button(dialog, "Remove").click()
     expect(button(dialog, "Remove for good")).to_be_visible()
     expect(button(export, "Download")).to_be_enabled()
@@ -98,7 +98,7 @@ def test_signing_out_stops_every_tab(serve, visit, store):
     assert maturities(store) == before
 
     sign_in(card, "Ben")  # Ana's lost verdict does not become his.
-    expect(claim(card)).to_have_text("Zeta requires Alpha")
+    expect(sentence(card)).to_have_text("Zeta requires Alpha")
     assert maturities(store) == before
     press(card, "a")
     go(card, "History")
@@ -124,7 +124,7 @@ def test_a_named_oidc_provider_behind_nginx(serve, visit, store, tmp_path):
             provider.email = "ana@team.example"
             button(page, "Sign in with Microsoft").click()
             go(page, "Review")
-            expect(claim(page)).to_be_visible()
+            expect(sentence(page)).to_be_visible()
             press(page, "a")
             assert only(store).decided_by == "ana@team.example"
 

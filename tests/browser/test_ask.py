@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import claim
+from tests.browser.steps import sentence
 from tests.support import maturities
 
 
@@ -24,4 +24,4 @@ def test_tell_then_ask_then_review(page, store):
     page.get_by_text("Details", exact=True).click()
     expect(page.get_by_text("Ana: end (Ana joined Hooli)")).to_be_visible()
     page.get_by_role("link", name="Review it").first.click()
-    expect(claim(page)).to_have_text("Ana works at Hooli")
+    expect(sentence(page)).to_have_text("Ana works at Hooli")

@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import claim, press
+from tests.browser.steps import press, sentence
 from tests.jobs.rig import CALLS, Model, Process, corpus, is_idle, outcome, queue, undisturbed
 from tests.support import decide, graph, load, record
 
@@ -45,7 +45,7 @@ def test_a_killed_app_loses_no_acknowledged_decision_and_no_reading(store, visit
             page.keyboard.press("Enter")
             app.until(is_held)
             expect(page.locator("nav .tab.on")).to_have_text("Candidates 12")
-            claim(page).click()
+            sentence(page).click()
             for key in rng.choices("ar", k=rng.randrange(3, 8)):
                 item = page.locator("article[data-id]").get_attribute("data-id")
                 press(page, key)

@@ -3,7 +3,7 @@ from itertools import pairwise
 from playwright.sync_api import expect
 
 from relkg.workspace.review import history
-from tests.browser.steps import canvas, claim, drawn_edges, go, press, saved
+from tests.browser.steps import canvas, drawn_edges, go, press, saved, sentence
 from tests.support import graph, load, maturities, record, run
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -51,13 +51,13 @@ def test_deciding_on_an_edge_moves_nothing(store, page):
     click(frame, "node", settled.subject_id)
     expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
     click(frame, "edge", waiting.id)
-    expect(claim(page)).to_have_text("Zeta requires Alpha")
+    expect(sentence(page)).to_have_text("Zeta requires Alpha")
     expect(page.locator("#triage")).to_contain_text(waiting.evidence[0].evidence)
     expect(frame.get_by_role("tooltip")).to_have_text("Zeta requires Alpha: Candidate, 1 source")
     press(page, "a")
 
     expect(frame.get_by_role("tooltip")).to_have_text("Zeta requires Alpha: Validated, 1 source")
-    claim(page).hover()
+    sentence(page).hover()
     expect(frame.get_by_role("tooltip")).to_be_hidden()
     frame.wait_for_function("id => !network.body.data.edges.get(id).dashes", arg=waiting.id)
     assert maturities(store)["Zeta REQUIRES Alpha"] == "VALIDATED"
@@ -100,7 +100,7 @@ def test_the_address_holds_the_view_and_back_retraces_it(store, page):
     page.keyboard.press("Enter")
     page.get_by_text("Details").click()
     page.get_by_role("link", name="Review it").click()
-    expect(claim(page)).to_have_text("Orion uses Lyra")
+    expect(sentence(page)).to_have_text("Orion uses Lyra")
     page.go_back()
     expect(page.get_by_role("heading", name="Tell")).to_be_visible()
 

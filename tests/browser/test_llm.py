@@ -2,7 +2,7 @@ import os
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import claim, go, open_queue, press
+from tests.browser.steps import go, open_queue, press, sentence
 from tests.llm.scripted import ScriptedServer, finding
 from tests.support import graph, wait_for
 
@@ -62,7 +62,7 @@ def test_from_settings_to_an_accepted_proposal(serve, visit, store, tmp_path):
 
     go(page, "Review")
     open_queue(page, "Proposals")
-    expect(claim(page)).to_have_text("Zeta requires Alpha → Alpha requires Zeta")
+    expect(sentence(page)).to_have_text("Zeta requires Alpha → Alpha requires Zeta")
     expect(page.get_by_text("Because of wrong_direction.")).to_be_visible()
     press(page, "a")
     assert set(graph(store)) == {"Alpha REQUIRES Zeta", "Orion USES Vega"}

@@ -4,11 +4,11 @@ import sys
 
 from playwright.sync_api import expect
 
-from relkg.domain.maturity import QUEUES
+from relkg.domain.states import Queue
 from relkg.settings import BUNDLE
 from relkg.workspace.documents import library
 from relkg.workspace.graph import relations
-from tests.browser.steps import claim, download, drawn_edges, go, open_queue, press
+from tests.browser.steps import download, drawn_edges, go, open_queue, press, sentence
 from tests.support import graph, ingest, load, record, wait_for
 
 FIRST = """Zeta requires Alpha. Orion relies on Vega. Lyra is associated with Draco.
@@ -33,7 +33,7 @@ def test_from_upload_to_export(serve, visit, store, tmp_path):
     go(page, "Review")
     page.get_by_label("Your name").fill("Ana")
     page.get_by_role("button", name="Continue").click()
-    expect(claim(page)).to_have_text("Zeta requires Alpha")
+    expect(sentence(page)).to_have_text("Zeta requires Alpha")
     expect(page.locator("blockquote p")).to_have_text(["Zeta requires Alpha.", "Zeta does not require Alpha."])
     page.get_by_role("button", name="Reject").click()
     open_queue(page, "Ambiguous")
@@ -69,7 +69,7 @@ def test_the_sample_fills_every_queue_with_the_tab_closed(page, store):
     expect(page.get_by_text("5 documents")).to_be_visible()
     page.close()
     wait_for(lambda: all(document.status == "done" for document in library.listed(store)))
-    assert all(relations.queue_counts(store)[name] for name in QUEUES)
+    assert all(relations.queue_counts(store)[name] for name in Queue if name is not Queue.CHANGED)
     assert relations.stats(store)["edges"] >= 8
 
 
@@ -104,7 +104,7 @@ def test_names_stay_text_on_every_page(page, store):
     page.goto("/")
     expect(page.get_by_role("alert")).to_contain_text("**bold** <b>.txt")
     go(page, "Review")
-    expect(claim(page)).to_have_text(f"{name} requires Alpha")
+    expect(sentence(page)).to_have_text(f"{name} requires Alpha")
     expect(page.locator("img")).to_have_count(0)
     go(page, "Graph")
     assert len(drawn_edges(page)) == 2
@@ -115,6 +115,6 @@ def test_streamlit_run_serves_a_deep_link_first(serve, visit, store):
     command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless", "true", "--server.port"]
     page = visit(serve(*command, cwd=BUNDLE))
     page.goto("/review")
-    expect(claim(page)).to_have_text("Zeta requires Alpha")
+    expect(sentence(page)).to_have_text("Zeta requires Alpha")
     go(page, "Export")
     expect(page.get_by_text("0 validated edges")).to_be_visible()

@@ -4,14 +4,14 @@ import io
 from playwright.sync_api import expect
 
 from relkg.workspace.review import history
-from tests.browser.steps import claim, click_row, download, go, open_queue, press, saved
+from tests.browser.steps import click_row, download, go, open_queue, press, saved, sentence
 from tests.support import graph, ingest, load, maturities, only, record, wait_for
 
 
 def test_fifty_quick_presses_give_fifty_decisions_each_on_the_item_shown(page, store):
     load(store, *(record("a", f"Unit {n}") for n in range(70)))
     page.goto("/review")
-    expect(claim(page)).to_be_visible()
+    expect(sentence(page)).to_be_visible()
     expected = {}
     for n in range(50):
         key, maturity = ("r", "REJECTED") if n % 3 == 0 else ("a", "VALIDATED")
@@ -31,29 +31,29 @@ def test_moving_and_fixing_from_the_keyboard(page, store):
         record("a", "Unit two", object="Delta", likelihood=0.9),
     )
     page.goto("/review")
-    expect(claim(page)).to_have_text("Unit one requires Gamma")
+    expect(sentence(page)).to_have_text("Unit one requires Gamma")
     press(page, "s")
-    expect(claim(page)).to_have_text("Unit two requires Delta")
+    expect(sentence(page)).to_have_text("Unit two requires Delta")
     press(page, "b", "a", "b", "n")
     page.keyboard.type("a slip")
     press(page, "Enter", "r")
     assert (history.lines(store)[0].note, maturities(store)["Unit one REQUIRES Gamma"]) == ("a slip", "REJECTED")
 
-    expect(claim(page)).to_have_text("Unit two requires Delta")
+    expect(sentence(page)).to_have_text("Unit two requires Delta")
     press(page, "c")
     page.keyboard.type("rear unit")
     press(page, "Enter")
     assert maturities(store)["rear unit REQUIRES Delta"] == "VALIDATED"
 
-    expect(claim(page)).to_have_text("Junk requires Alpha")
+    expect(sentence(page)).to_have_text("Junk requires Alpha")
     press(page, "k", "1")
     expect(page.get_by_text("This queue is done")).to_be_visible()
     press(page, "u")
-    expect(claim(page)).to_have_text("Junk requires Alpha")
+    expect(sentence(page)).to_have_text("Junk requires Alpha")
     press(page, "f", "2")
     expect(page.locator("blockquote .tag").first).to_have_text("hedged")
     press(page, "f", "x")
-    expect(claim(page)).to_have_text("Junk requires Beta")
+    expect(sentence(page)).to_have_text("Junk requires Beta")
     assert "Junk REQUIRES Alpha" not in graph(store)
 
 
@@ -71,7 +71,7 @@ def test_a_conflict_is_read_in_context_and_the_second_reviewer_is_told(serve, vi
     expect(ana.locator(".status")).to_contain_text("“Zeta requires Alpha.” (old.md, Parts, 2020-05-01)")
     press(ana, "e")
     ben.keyboard.press("a")
-    expect(ben.get_by_role("alert")).to_contain_text("Ana decided 'Zeta requires Alpha' first")
+    expect(ben.get_by_role("alert")).to_contain_text("Ana ended “Zeta requires Alpha” first")
     assert (only(store).maturity, only(store).decided_by) == ("ENDED", "Ana")
 
 
@@ -122,7 +122,7 @@ def test_concepts_are_merged_renamed_split_and_audited(page, store):
 
     go(page, "Overview")
     page.get_by_role("button", name="Draw a sample").click()
-    expect(claim(page)).to_have_text("mail relay requires Alpha")
+    expect(sentence(page)).to_have_text("mail relay requires Alpha")
     press(page, "a", "u", "r")
     page.get_by_role("button", name="See the result").click()
     page.get_by_role("button", name="Reject the 1 judged wrong").click()

@@ -18,6 +18,10 @@ from relkg.domain.names import keys_in, name_key
         ("alias", "aliases"),
         ("API", "APIs", "apis", "APIS"),
         ("menu", "menus"),
+        ("SAR", "SARs"),
+        ("Java", "Java™", "Java®"),
+        ("Kubernetes", "KUBERNETES"),
+        ("data set", "DATA SETS"),
         ("code of conduct", "codes of conduct"),
         ("HTTPS", "https", "HTTPs"),
         ("café", "cafe\u0301"),
@@ -36,6 +40,8 @@ def test_spellings_of_one_name_share_a_key(names):
         ("Windows", "window"),
         ("DNS", "DN"),
         ("Redis", "Redi"),
+        ("SARS", "SAR", "AIDS", "aid", "the EDPS", "EDP"),
+        ("securities", "security", "material damages", "material damage"),
     ],
 )
 def test_different_things_keep_different_keys(names):

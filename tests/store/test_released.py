@@ -16,10 +16,16 @@ from relkg import Workspace
 from relkg.domain.config import EngineOptions
 from relkg.workspace.documents import inspection, library
 from relkg.workspace.review import history
-from tests.support import work
+from tests.support import work, write_lines
 
 RELEASED = Path(__file__).parent / "released"
 SHOWN = json.loads((RELEASED / "0001.json").read_text(encoding="utf-8"))
+PARTED = {"SAR", "SARS", "securities"}
+"""These had the keys of their seeming singulars, and so have other ids now."""
+
+
+def unparted(rows):
+    return [row for row in rows if row[1] not in PARTED]
 
 
 @pytest.fixture(params=["as opened", "rebuilt"])
@@ -36,10 +42,10 @@ def test_it_has_the_same_quotes(old):
 
 
 def test_it_has_the_same_relations(old):
-    assert SHOWN["relations"] == [
+    assert unparted(SHOWN["relations"]) == unparted(
         [r.id, r.subject, r.relation_type, r.object, r.maturity, r.decided_by, sorted(e.id for e in r.evidence)]
         for r in old.relations()
-    ]
+    )
 
 
 def test_it_has_the_same_decisions(old):
@@ -50,7 +56,7 @@ def test_it_has_the_same_decisions(old):
 def test_it_has_the_same_edges(old, tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db")) as db:
         rows = db.execute("SELECT id, subject, relation_type, object, scope FROM edges ORDER BY id")
-        assert list(map(list, rows)) == SHOWN["edges"]
+        assert unparted(map(list, rows)) == unparted(SHOWN["edges"])
 
 
 def test_it_offers_a_rereading_that_keeps_its_decisions(tmp_path):
@@ -69,5 +75,21 @@ def test_it_is_read_without_being_upgraded_when_it_is_read_only(tmp_path):
     saved = Path(shutil.copy(RELEASED / "0001.sqlite", tmp_path / "saved.db"))
     saved.chmod(0o400)
     with Workspace(saved) as workspace:
-        assert [relation.id for relation in workspace.relations()] == [row[0] for row in SHOWN["relations"]]
+        assert {each.subject for each in workspace.relations("VALIDATED")} >= PARTED
     assert (list(tmp_path.iterdir()), saved.read_bytes()) == ([saved], (RELEASED / "0001.sqlite").read_bytes())
+
+
+def test_verdicts_follow_the_names_that_are_now_told_apart(old):
+    parted = {each.subject: (each.maturity, each.decided_by) for each in old.relations() if each.subject in PARTED}
+    assert parted == dict.fromkeys(PARTED, ("VALIDATED", "first"))
+
+
+def test_its_quotes_gain_their_locators(old):
+    (relation,) = old.ask("Does the Ledger Service use Kafka?").relations
+    assert relation.evidence[0].locator == "Ledger"
+
+
+def test_what_it_held_can_be_imported_again_without_change(old, tmp_path):
+    quotes = [item.to_dict() for each in old.relations() for item in each.evidence if item.document == "feed"]
+    report = old.import_file(write_lines(tmp_path / "feed.jsonl", quotes))
+    assert (report.kept, report.known) == (0, len(quotes))

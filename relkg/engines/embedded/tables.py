@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from relkg.domain.names import name_key
 from relkg.domain.tables import plain_title
 from relkg.engines.embedded.cues import Cue, senses_of
 from relkg.engines.embedded.lexicon import listed, table
@@ -30,4 +29,4 @@ def _cell(text: str, span: Span, glossary: Glossary) -> Word | None:
         return None
     if not name[0].isalpha() or (not name.isupper() and grammar.intersection(words) - {"of"}):
         return None
-    return Word(name, *span, ONE, is_name=True, term=glossary.terms.get(name_key(name)))
+    return Word(name, *span, ONE, is_name=True, term=glossary.term_of(name))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import zip_longest
 
-from relkg.domain.names import name_key
+from relkg.domain.namesakes import Namesakes
 from relkg.domain.records import Term
 from relkg.domain.vague import SELF_REFERENCE
 from relkg.engines.embedded.lexicon import listed
@@ -67,7 +67,7 @@ class Word:
 
 @dataclass(frozen=True)
 class Glossary:
-    terms: dict[str, Term]
+    term_of: Callable[[str], Term | None]
     longest: int
 
 
@@ -75,7 +75,7 @@ class Glossary:
 def index_glossary(terms: tuple[Term, ...]) -> Glossary:
     names = {name: term for term in terms for name in (*term.aliases, term.name)}
     longest = max((len(_WORD.findall(name)) for name in names), default=0)
-    return Glossary({name_key(name): term for name, term in names.items()}, longest + 1 if names else 0)
+    return Glossary(Namesakes(terms).term_of, longest + 1 if names else 0)
 
 
 def split(text: str, pieces: Sequence[Span], glossary: Glossary, known: Callable[[str], bool]) -> list[Word]:
@@ -123,7 +123,7 @@ def _with_terms(text: str, words: list[Word], glossary: Glossary) -> Iterator[Wo
         longest = 0 if found.text.lower() in listed("articles") else min(glossary.longest, len(words) - at)
         for count in range(longest, 0, -1):
             start, end = found.start, words[at + count - 1].end
-            term = glossary.terms.get(name_key(text[start:end].strip("`")))
+            term = glossary.term_of(text[start:end].strip("`"))
             if term and not (term.name.isupper() and text[start:end] in listed("function_words")):
                 found, size = _name(text[start:end], start, end, term), count
                 break

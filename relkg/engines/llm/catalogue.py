@@ -6,6 +6,7 @@ import re
 
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.names import keys_in, name_key, storable
+from relkg.domain.namesakes import Namesakes
 from relkg.domain.records import Concept
 from relkg.engines.llm.numbering import mentions
 from relkg.engines.protocol import Brief
@@ -27,6 +28,7 @@ class Catalogue:
             for term in brief.glossary
             for name in (term.name, *term.aliases)
         }
+        self._term_of = Namesakes(brief.glossary).term_of
         self._defined: dict[str, Concept] = {}
         if not brief.glossary_only:
             text = brief.document.text
@@ -44,7 +46,8 @@ class Catalogue:
 
     def concept(self, name: str, concept_type: str) -> Concept:
         """The glossary's concept of this name or alias, else the one that the model gave."""
-        return self._listed.get(name_key(storable(name))) or Concept(storable(name), concept_type)
+        term = self._term_of(storable(name))
+        return Concept(term.name, term.type) if term else Concept(storable(name), concept_type)
 
     def is_named(self, name: str, text: str) -> bool:
         """Whether the text has this name, or one of its aliases."""

@@ -11,7 +11,7 @@ from relkg.domain.rulings import VERBS
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.states import Flag, Maturity, Queue, Stance
 from relkg.domain.text import plural
-from relkg.domain.verdicts import OPPOSITE, Shown, agreeing, offered
+from relkg.domain.verdicts import AGREE, OPPOSITE, Shown, agreeing, offered
 from relkg.exchange.palette import MATURITY_LOOKS
 from relkg.ui.review import quotes
 from relkg.ui.text import Parts
@@ -98,7 +98,7 @@ def _readings(relation: Relation, schema: Schema) -> list[dict[str, Any]]:
     usable = [kind for kind in dict.fromkeys(kinds) if kind != FALLBACK and kind in schema.relations][:3]
     return [
         {
-            **verdict(str(n), kind, "accept" if kind == relation.relation_type else "retype", relation_type=kind),
+            **verdict(str(n), kind, AGREE if kind == relation.relation_type else "retype", relation_type=kind),
             "parts": sentence_of(relation, schema, kind),
         }
         for n, kind in enumerate(usable, 1)
@@ -109,11 +109,11 @@ def _button(relation: Relation, action: str) -> dict[str, Any]:
     """The key A always agrees with what the card shows."""
     agrees = action == agreeing(relation)
     if action == "accept" and not agrees:
-        return verdict("y", "It does hold" if relation.is_denial else "It still holds", action)
+        return verdict("y", "It still holds" if relation.superseded else "It does hold", action)
     if action == "accept":
         kept = relation.maturity in (Maturity.CONFLICTING, Maturity.VALIDATED)
         qualified = relation.queue is Queue.CONDITIONAL
-        return verdict("a", "Keep it" if kept else "Accept with this scope" if qualified else "Accept", action)
+        return verdict("a", "Keep it" if kept else "Accept with this scope" if qualified else "Accept", AGREE)
     key, label = _BUTTONS[action]
     return verdict("a" if agrees else key, label, action) | {"also": key if agrees else ""}
 

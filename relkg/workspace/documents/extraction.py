@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from relkg.domain.acronyms import find_acronyms
 from relkg.domain.config import EngineOptions
-from relkg.domain.names import name_key
 from relkg.domain.states import DocumentStatus, PassageStatus
 from relkg.domain.stored import NOT_EXTRACTED, StoredDocument
+from relkg.domain.titles import aliases_in
 from relkg.engines import kind_of
 from relkg.errors import PausedError, ServerError
 from relkg.reading import unread_pages_note
@@ -41,7 +40,7 @@ def read(store: Store, document: str, job: str) -> None:
     if version:
         # An engine that cannot read the new text must say so while the earlier version is still here.
         Pipeline(text, config, EngineOptions.model_validate_json(found.options))
-    defined = [(document, name_key(short), name_key(long)) for short, long in find_acronyms(text.text)]
+    defined = [(document, *keys) for keys in aliases_in(text)]
     with store.write() as tx:
         if not _wanted(tx, document, job):
             return

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from relkg.domain.decisions import Amendment
 from relkg.domain.gate import Gated
-from relkg.domain.names import concept_name, name_key
+from relkg.domain.names import concept_name
 from relkg.domain.qualifying import shared_scope
 from relkg.domain.records import UNQUALIFIED, Assertion, Concept, Qualifiers
 from relkg.domain.schema import FALLBACK
@@ -43,7 +43,7 @@ def add_missed(
         said = Assertion(concept_name(subject), kind, concept_name(target), 1.0, quote, tx.schema.reading(kind))
         (gated,) = imports.admit(tx, name, text, [replace(said, start=span[0], end=span[1], qualifiers=qualifiers)])
         said = replace(gated.assertion, relation_type=kind, suggested_type=None)  # The reviewer overrules the gate.
-        triple = Triple(name_key(said.subject), kind, name_key(said.object))
+        triple = Triple(tx.rulings.namesakes.key_of(said.subject), kind, tx.rulings.namesakes.key_of(said.object))
         if kind == FALLBACK or not tx.rulings.shows(tx.rulings.canonical(triple)):
             raise RelkgError("A relation needs a real type and two different concepts that are not banned; correct it.")
         if tx.rulings.destination(triple) != tx.rulings.canonical(triple):

@@ -29,13 +29,13 @@ def get(store: Store, concept: str) -> Node | None:
 
 def lookup(tx: Tx, name: str) -> Node | None:
     """The concept that a name or any of its aliases stands for."""
-    key = tx.rulings.root(name_key(storable(name)))
+    key = tx.rulings.key_of(name)
     return concepts.by_key(tx.db, [key]).get(key)
 
 
 def key_of(store: Store, name: str) -> str:
     with store.read() as tx:
-        return tx.rulings.root(name_key(storable(name)))
+        return tx.rulings.key_of(name)
 
 
 def similar_names(tx: Tx, name: str, most: int = 3) -> list[str]:

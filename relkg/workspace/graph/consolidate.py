@@ -17,7 +17,7 @@ from relkg.domain.decisions import Outcome
 from relkg.domain.proposals import DOUBTS, StoredProposal
 from relkg.domain.schema import FALLBACK
 from relkg.domain.states import Maturity, SetAside
-from relkg.domain.triples import KeyedAssertion, Pair, Placed, pair_of
+from relkg.domain.triples import KeyedAssertion, Pair, Placed
 from relkg.domain.weighing import Weighed, weigh
 from relkg.store import assertions, concepts, derived, documents, log, proposals, views
 from relkg.workspace.graph import endings
@@ -92,8 +92,7 @@ def weigh_stored(tx: Tx, stored: Iterable[Pair], *, with_edges: bool = True, wei
 
     Decisions can move assertions to other pairs, so the caller must also pass `Rulings.decided_pairs` once.
     """
-    merged = tx.rulings.aliases.roots.keys()
-    pairs = dict.fromkeys(pair if merged.isdisjoint(pair) else pair_of(*map(tx.rulings.root, pair)) for pair in stored)
+    pairs = dict.fromkeys(chain.from_iterable(map(tx.rulings.pairs_of, stored)))
     _refresh(tx, pairs, with_edges=with_edges, weigher=weigher)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from relkg.domain.concepts import Node
 from relkg.domain.filters import Filter
-from relkg.domain.names import name_key, phrase_keys, storable
+from relkg.domain.names import phrase_keys
 from relkg.domain.relation import Relation
 from relkg.domain.states import Maturity
 from relkg.domain.triples import Triple
@@ -28,7 +28,7 @@ class GraphFacts:
 
     def key(self, name: str) -> str:
         row = self.concept(name)
-        return row.key if row else self._tx.rulings.root(name_key(storable(name)))
+        return row.key if row else self._tx.rulings.key_of(name)
 
     def relation(self, triple: Triple) -> Relation | None:
         id = self._tx.rulings.canonical(triple).id

@@ -29,7 +29,7 @@ def rename(store: Store, key: str, new_name: str, by: Author) -> int:
     """The new name becomes an alias too, so that documents that use it pool with the concept."""
     name = concept_name(new_name)
     with decisions.deciding(store, by) as tx:
-        other = tx.rulings.root(name_key(name))
+        other = tx.rulings.key_of(name)
         if other != key and (lookup(tx, name) or other in tx.rulings.banned):
             raise RelkgError(f"'{name}' is another concept's name, or banned; merge the two, or choose another.")
         return decisions.record(tx, [ConceptChange(action="rename", keys=_keys(tx, key), name=name)], by)
@@ -79,7 +79,7 @@ def split(store: Store, key: str, mention_ids: Sequence[str], new_name: str, by:
     """Give these mentions to another concept, new or known. The verdicts that saw them go with them."""
     name = concept_name(new_name)
     with decisions.deciding(store, by) as tx:
-        new_key = name_key(name)
+        new_key = tx.rulings.namesakes.key_of(name)
         if tx.rulings.root(new_key) == key or tx.rulings.root(new_key) in tx.rulings.banned:
             raise RelkgError(f"'{name}' is this same concept, or banned; add a word that tells the two apart.")
         concept = Concept(name, by_key(tx, _keys(tx, key))[key].type)
