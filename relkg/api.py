@@ -21,6 +21,7 @@ from relkg.workspace.session import Store
 PREFIX = "/api/v1"
 ROUTES: dict[str, Callable[..., Any]] = {
     "/answer": Queries.answer,
+    "/search": Queries.search,
     "/relations": Queries.relations,
     "/relations/{id}": Queries.relation,
     "/edges": Queries.edges,
@@ -83,14 +84,15 @@ def description() -> dict[str, Any]:
         return {"description": what, "content": {"application/json": {"schema": schema}}}
 
     def operation(path: str, query: Callable[..., Any]) -> dict[str, Any]:
+        described = _parameters(query).model_json_schema()
         parameters = [
             {
                 "name": name,
                 "in": "path" if f"{{{name}" in path else "query",
-                "required": f"{{{name}" in path,
+                "required": name in described.get("required", ()),
                 "schema": schema,
             }
-            for name, schema in _parameters(query).model_json_schema()["properties"].items()
+            for name, schema in described["properties"].items()
         ]
         responses = {"200": reply("OK", replies[path, "serialization"]), "default": reply("What went wrong.", _ERROR)}
         return {

@@ -10,7 +10,14 @@ from relkg.store.database import Database
 from relkg.workspace.session import Store
 from tests.postgres import Server
 
-_ON_BOTH_DATABASES = ("store/", "workspace/", "jobs/", "asking/test_retractions.py", "llm/test_reflexion.py")
+_ON_BOTH_DATABASES = (
+    "store/",
+    "workspace/",
+    "jobs/",
+    "asking/test_retractions.py",
+    "asking/test_search.py",
+    "llm/test_reflexion.py",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from starlette.testclient import TestClient
 
 from relkg import api
 from relkg.settings import BUNDLE
-from tests.support import decide, load, record
+from tests.support import decide, ingest, load, record
 
 DESCRIPTION = api.description()
 
@@ -48,6 +48,12 @@ def test_the_answer_contract(store, get):
     (relation,) = expert["relations"]
     assert (expert["answer"], len(relation["evidence"]), relation["decisions"][0]["action"]) == ("REFUTED", 1, "deny")
     assert get("/relations/{id}", path={"id": relation["id"]}) == relation
+
+
+def test_search_gives_passages(store, get):
+    ingest(store, "note.md", "The pump is red.")
+    assert [each["sentence"] for each in get("/search", text="Which pumps?")["items"]] == ["The pump is red."]
+    assert "'text'" in get("/search", 400)["error"]
 
 
 def test_pages_follow_each_other(get):

@@ -49,3 +49,19 @@ def ask(text: str, details: bool, as_json: bool) -> None:
     say(f"Read as: {found.read_as}")
     if details:
         print_relations([*found.relations, *found.history], as_json, quotes=5)
+
+
+@relkg.command()
+@click.argument("text")
+@click.option("--limit", type=click.IntRange(1, 100), default=10, show_default=True, help="Print at most this many.")
+@json_option
+def search(text: str, limit: int, as_json: bool) -> None:
+    """Find the places in the documents that best match a question, or any other words."""
+    found = workspace().search(text, limit)
+    for excerpt in found:
+        if as_json:
+            emit(vars(excerpt))
+        else:
+            show(f"{excerpt.citation}\n{excerpt.text}\n")
+    if not found:
+        say("No sentence matches; try other words.")

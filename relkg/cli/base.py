@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _NEEDING_A_WORKSPACE = ("backup", "copy", "export", "cancel", "date", "decide", "merge", "remove", "undo")
 """Where there is none, these commands are refused."""
-_REPORTING = ("ask", "consolidate", "documents", "history", "queue", "relations", "retry", "stats")
+_REPORTING = ("ask", "consolidate", "documents", "history", "queue", "relations", "retry", "search", "stats")
 """These say that there is none, and then answer as an empty one would."""
 
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from sqlalchemy import Connection, column, inspect, select, table, update
 
 from relkg.errors import RelkgError, StorageError
-from relkg.store import dialects, faults, sqlite_file, tables
+from relkg.store import dialects, documents, faults, sqlite_file, tables
 
-HEAD = "0004"
+HEAD = "0005"
 """The newest migration. Knowing it spares every start the import of Alembic."""
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION_TABLE = "relkg_version"
@@ -154,3 +154,4 @@ class Database:
             dialects.lock_for_migration(connection)
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+            documents.index_texts(connection)

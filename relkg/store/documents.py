@@ -15,6 +15,7 @@ from relkg.domain.states import DocumentStatus, PassageStatus
 from relkg.domain.stored import ACTIVE, UNFINISHED, PassageState, StoredDocument
 from relkg.domain.text import DocumentText, Passage, Sentence
 from relkg.errors import RelkgError
+from relkg.store import sentences
 from relkg.store.sql import as_records, insert_all, select_in, selecting
 from relkg.store.tables import documents, files, passages, texts
 
@@ -151,7 +152,7 @@ def text_versions(db: Connection, ids: Iterable[str]) -> dict[str, str]:
 
 
 def save_text(db: Connection, document: str, sha256: str, text: DocumentText) -> None:
-    """Replace the text and its passages, and forget older bytes."""
+    """Replace the text, its passages and its entries in the search index, and forget older bytes."""
     layout = {
         "sentences": [(s.start, s.end, s.kind, s.lead_in) for s in text.sentences],
         "passages": [astuple(passage) for passage in text.passages],
@@ -168,6 +169,7 @@ def save_text(db: Connection, document: str, sha256: str, text: DocumentText) ->
         passages,
         [{"document_id": document, "number": p.index, "status": PassageStatus.PENDING} for p in text.passages],
     )
+    sentences.index(db, document, text)
     pages = max((*(number for _, number in text.pages), *text.unread_pages), default=0)
     # A corrected date stays, unless this version gives another date than the last did.
     date = case((documents.c.own_date.is_not_distinct_from(text.date), documents.c.date), else_=text.date)
@@ -194,6 +196,13 @@ def text(db: Connection, document: str) -> DocumentText | None:
         date=row.date,
         language=row.language,
     )
+
+
+def index_texts(db: Connection) -> None:
+    """Put in the search index the texts that were stored before there was one."""
+    for document in sentences.unindexed(db):
+        if read := text(db, document):
+            sentences.index(db, document, read)
 
 
 def excerpt(db: Connection, document: str, start: int, end: int) -> str:

@@ -36,16 +36,18 @@ def open_to_read(path: Path) -> sqlite3.Connection:
 
 def execute(path: Path, statement: str, wait: float = WAIT_SECONDS) -> tuple[object, ...]:
     """Runs a statement that no transaction may hold, and gives its first row."""
-    with closing(sqlite3.connect(path, timeout=wait)) as connection:
+    with closing(sqlite3.connect(path, timeout=wait, isolation_level=None)) as connection:
         return connection.execute(statement).fetchone() or ()
 
 
 def erase_deleted(path: Path) -> bool:
     """Rewrites the file and empties its log. Gives False if a reader still holds the old pages.
 
-    A page that was split keeps copies of its rows in its unused space, which secure_delete does not reach.
+    A page that was split keeps copies of its rows in its unused space, which secure_delete does not reach. The
+    full-text index only marks a term as deleted, until it is merged.
     """
     try:
+        execute(path, "INSERT INTO sentence_index (sentence_index) VALUES ('optimize')")
         execute(path, "VACUUM")
         if _empty_log(path, _READER_SECONDS):
             return True

@@ -212,6 +212,20 @@ class EdgeChangeRow(Row, table=True):
 # Derived
 
 
+class SentenceRow(Row, table=True):
+    """An entry of the search index. The migration puts the full-text index `sentence_index` over `terms`."""
+
+    __tablename__ = "sentences"
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    document_id: str = _owner(index=True)
+    start: int
+    end: int
+    is_heading: bool
+    page: int | None
+    locator: str | None
+    terms: str
+
+
 class ConceptRow(Row, table=True):
     __tablename__ = "concepts"
     key: str = Field(primary_key=True)
@@ -328,6 +342,7 @@ decisions = _table("decisions")
 audits = _table("audits")
 audit_items = _table("audit_items")
 edge_changes = _table("edge_changes")
+sentences = _table("sentences")
 concepts = _table("concepts")
 relations = _table("relations")
 relation_counts = _table("relation_counts")

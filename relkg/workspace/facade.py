@@ -11,6 +11,7 @@ from relkg.domain.config import EngineOptions
 from relkg.domain.filters import Filter
 from relkg.domain.records import Assertion
 from relkg.domain.relation import Relation
+from relkg.domain.search.excerpts import Excerpt
 from relkg.domain.stored import Document
 from relkg.domain.verdicts import Choice
 from relkg.exchange import cells
@@ -21,7 +22,7 @@ from relkg.workspace import configuring
 from relkg.workspace.documents import imports, ingest, library, pipeline
 from relkg.workspace.graph import consolidate, relations
 from relkg.workspace.opening import open_store
-from relkg.workspace.querying import asking, export
+from relkg.workspace.querying import asking, export, searching
 from relkg.workspace.review import curation, decisions, queues, telling
 
 if TYPE_CHECKING:
@@ -117,6 +118,10 @@ class Workspace:
     def ask(self, question: str) -> Answer:
         """Answer a question from the graph alone."""
         return asking.ask(self._store, question, self._options())
+
+    def search(self, text: str, limit: int = searching.USUAL) -> list[Excerpt]:
+        """The sentences of the documents that best match a question or other words, each with its neighbours."""
+        return searching.search(self._store, text, limit)
 
     def undo(self) -> None:
         """Take back the last decision that still stands."""

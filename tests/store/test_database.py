@@ -15,7 +15,8 @@ from relkg.store.database import HEAD, MIGRATIONS, VERSION_TABLE, Database
 
 def test_the_migrations_make_the_tables(store):
     with store.database.read() as db:
-        context = MigrationContext.configure(db, opts={"version_table": VERSION_TABLE})
+        ours = {"include_name": lambda name, *_: not (name or "").startswith("sentence_index")}
+        context = MigrationContext.configure(db, opts={"version_table": VERSION_TABLE, **ours})
         assert compare_metadata(context, tables.metadata) == []
         assert context.get_current_revision() == HEAD
 

@@ -53,6 +53,10 @@ def test_it_has_the_same_decisions(old):
     assert [[each.number, each.batch, each.action, each.reviewer, each.note] for each in lines] == SHOWN["decisions"]
 
 
+def test_its_text_can_be_searched(old):
+    assert "Kafka" in old.search("What uses Kafka?")[0].sentence
+
+
 def test_it_has_the_same_edges(old, tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db")) as db:
         rows = db.execute("SELECT id, subject, relation_type, object, scope FROM edges ORDER BY id")

@@ -12,8 +12,8 @@ from relkg.domain.states import Maturity
 from relkg.errors import NotFoundError, RelkgError
 from relkg.workspace import configuring
 from relkg.workspace.graph import concepts, relations
-from relkg.workspace.querying import asking
-from relkg.workspace.querying.shapes import BRIEF, COSTLY, AnswerRecord, Neighbours, Page, RelationRecord
+from relkg.workspace.querying import asking, searching
+from relkg.workspace.querying.shapes import BRIEF, COSTLY, AnswerRecord, Neighbours, Page, Passages, RelationRecord
 from relkg.workspace.review import history
 from relkg.workspace.session import Store
 
@@ -44,6 +44,14 @@ class Queries:
             found = asking.ask(self._store, question, configuring.options_for(self._store.config()))
         shown = self._with_decisions if detail == "expert" else _brief
         return found.to_dict() | {name: list(map(shown, getattr(found, name))) for name in ("relations", "history")}
+
+    def search(
+        self,
+        text: Annotated[str, Field(description="A question, or any words. Quotes and operators are just text.")],
+        limit: Annotated[int, Field(ge=1, le=searching.MOST)] = searching.USUAL,
+    ) -> Passages:
+        """Find the sentences of the documents that match best, each with its place and its neighbours."""
+        return {"items": list(map(vars, searching.search(self._store, text, limit)))}
 
     def relations(
         self,

@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from relkg.domain.answers import Answer
 from relkg.domain.records import record_fields
 from relkg.domain.relation import QUOTE_LISTS, RECORD, Evidence
+from relkg.domain.search.excerpts import Excerpt
 from relkg.workspace.review.history import Line
 
 BRIEF = (
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     RelationRecord = dict[str, Any]
     AnswerRecord = dict[str, Any]
     Page = dict[str, Any]
+    Passages = dict[str, Any]
     Neighbours = dict[str, Any]
 else:
     _QUOTES = dict.fromkeys(QUOTE_LISTS, list[shape("Quote", record_fields(Evidence))])
@@ -41,4 +43,5 @@ else:
     _NEIGHBOUR = {"id": str, "name": str, "type": str}
     _CONCEPT = shape("Concept", _NEIGHBOUR | {"aliases": list[str], "mentions": int, "relations": int})
     Page = shape("Page", _PAGE)
+    Passages = shape("Passages", {"items": list[Excerpt]})
     Neighbours = shape("Neighbours", {"concept": _CONCEPT, "neighbours": list[shape("Neighbour", _NEIGHBOUR)], **_PAGE})
