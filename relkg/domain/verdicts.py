@@ -24,7 +24,7 @@ OPPOSITE = "opposite"
 """Accept the opposite relation, and so reject this one."""
 REDIRECTS = ("retype", "reverse", "correct")
 ACTIONS = ("accept", "reject", "deny", "end", *REDIRECTS, OPPOSITE, AGREE)
-_MOST_DOCUMENTS = 300
+_MOST_LISTED = 300
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Shown:
     documents_for: tuple[str, ...] | None = None
     documents_against: tuple[str, ...] | None = None
     """Their ids. None stands for all, where they are too many to list."""
+    quotes_for: tuple[str, ...] = ()
+    """The ids of the supporting assertions, unless they are too many to list."""
 
     @classmethod
     def of(cls, relation: Relation) -> Shown:
@@ -45,11 +47,12 @@ class Shown:
 
         def documents(quotes: Iterable[Evidence]) -> tuple[str, ...] | None:
             names = {each.document for each in quotes}
-            return tuple(sorted(map(document_id, names))) if len(names) <= _MOST_DOCUMENTS else None
+            return tuple(sorted(map(document_id, names))) if len(names) <= _MOST_LISTED else None
 
         numbers = tuple(each.number for each in relation.verdicts)
         supporting = documents(relation.supporting + relation.excepting)
-        return cls(numbers, relation.is_denial, relation.scope, supporting, documents(relation.against))
+        quotes = tuple(each.id for each in relation.supporting) if len(relation.supporting) <= _MOST_LISTED else ()
+        return cls(numbers, relation.is_denial, relation.scope, supporting, documents(relation.against), quotes)
 
 
 @dataclass(frozen=True)
@@ -157,6 +160,8 @@ def verdicts_for(choice: Choice, relation: Relation, case: Case, known: Backgrou
     overrules = choice.action == "accept" and (not choice.shown or shown.documents_for == ())
     if affirms and not (affirming or case.is_stated or overrules):
         raise StaleDecisionError("The quotes for that relation have gone since it was shown; look at it again.")
+    if affirms and _are_replaced(shown.quotes_for, affirming):
+        raise StaleDecisionError("A new version has changed that relation's quotes since it was shown; look at it again.")
     scope = shown.scope
     if action not in REDIRECTS and (action == "deny") != shown.is_denial:
         scope = shared_scope(case.denying if action == "deny" else affirming)  # The scope shown is the other side's.
@@ -175,6 +180,12 @@ def verdicts_for(choice: Choice, relation: Relation, case: Case, known: Backgrou
     swapped = Shown(documents_for=shown.documents_against)
     rejections = [_verdict("reject", each.triple, each, swapped, rulings) for each in opposites_shown(case, shown)]
     return [replace(verdict, stated=not (affirming or case.is_stated)), *rejections]
+
+
+def _are_replaced(shown: Iterable[str], affirming: Assertions) -> bool:
+    """Whether a quote that was shown has gone, while one that was not has come."""
+    before, now = set(shown), {each.id for each in affirming}
+    return bool(before - now and now - before)
 
 
 def opposites_shown(case: Case, shown: Shown | None) -> list[Case]:
