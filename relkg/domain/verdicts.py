@@ -161,7 +161,9 @@ def verdicts_for(choice: Choice, relation: Relation, case: Case, known: Backgrou
     if affirms and not (affirming or case.is_stated or overrules):
         raise StaleDecisionError("The quotes for that relation have gone since it was shown; look at it again.")
     if affirms and _are_replaced(shown.quotes_for, affirming):
-        raise StaleDecisionError("A new version has changed that relation's quotes since it was shown; look at it again.")
+        raise StaleDecisionError(
+            "A new version has changed that relation's quotes since it was shown; look at it again."
+        )
     scope = shown.scope
     if action not in REDIRECTS and (action == "deny") != shown.is_denial:
         scope = shared_scope(case.denying if action == "deny" else affirming)  # The scope shown is the other side's.

@@ -34,7 +34,7 @@ def test_from_upload_to_export(serve, visit, store, tmp_path):
     page.get_by_label("Your name").fill("Ana")
     page.get_by_role("button", name="Continue").click()
     expect(sentence(page)).to_have_text("Zeta requires Alpha")
-    expect(page.locator("blockquote p")).to_have_text(["Zeta requires Alpha.", "Zeta does not require Alpha."])
+    expect(page.locator("blockquote .said")).to_have_text(["Zeta requires Alpha.", "Zeta does not require Alpha."])
     page.get_by_role("button", name="Reject").click()
     open_queue(page, "Ambiguous")
     page.get_by_role("button", name="Orion uses Vega").click()

@@ -97,3 +97,13 @@ def test_what_it_held_can_be_imported_again_without_change(old, tmp_path):
     quotes = [item.to_dict() for each in old.relations() for item in each.evidence if item.document == "feed"]
     report = old.import_file(write_lines(tmp_path / "feed.jsonl", quotes))
     assert (report.kept, report.known) == (0, len(quotes))
+
+
+def test_a_retyped_denial_loses_its_edge_and_an_overruled_one_keeps_it(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "denials.db")) as db:
+        db.executescript((RELEASED / "0001-denials.sql").read_text(encoding="utf-8"))
+    with Workspace(tmp_path / "denials.db") as workspace:
+        assert {(r.subject, r.relation_type, r.maturity, r.decided_by) for r in workspace.relations()} == {
+            ("lamp", "USES", "NEGATED", "Ana"),
+            ("heater", "REQUIRES", "VALIDATED", "Ana"),
+        }

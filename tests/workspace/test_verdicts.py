@@ -9,7 +9,20 @@ from relkg.errors import RelkgError, StaleDecisionError
 from relkg.workspace.graph import concepts
 from relkg.workspace.review import audit, corrections, curation, decisions, history, merges, queues
 from relkg.workspace.review.decisions import Author
-from tests.support import ANA, BEN, decide, derived_rows, graph, load, maturities, only, rebuilt_rows, record, run
+from tests.support import (
+    ANA,
+    BEN,
+    decide,
+    derived_rows,
+    graph,
+    ingest,
+    load,
+    maturities,
+    only,
+    rebuilt_rows,
+    record,
+    run,
+)
 
 FACT = "Zeta REQUIRES Alpha"
 
@@ -92,6 +105,15 @@ def test_an_acceptance_of_quotes_that_have_gone_is_refused(store):
         on_card(store, card, "accept")
 
 
+def test_an_acceptance_of_a_sentence_that_has_changed_since_is_refused(store):
+    ingest(store, "notes.txt", "These notes are kept by the platform team. Zeta requires Alpha.")
+    shown = graph(store)[FACT]
+    ingest(store, "notes.txt", "These notes are kept by the platform team. On old nodes, Zeta requires Alpha.")
+    with pytest.raises(StaleDecisionError, match="new version has changed"):
+        on_card(store, shown, AGREE)
+    assert edges(store) == {}
+
+
 def test_a_denial_that_came_after_the_card_is_new_evidence(store):
     load(store, record("a"))
     card = only(store)
@@ -127,6 +149,19 @@ def test_a_merge_of_opposite_verdicts_is_shown_and_then_queued(store):
     assert [(each.reviewer, each.outcome) for each in clash.verdicts] == [("Ana", "reject"), ("Ben", "accept")]
     on_card(store, clash, "accept", by=BEN)
     assert (only(store).queue, len(edges(store))) == (None, 1)
+
+
+def test_a_merge_keeps_the_quotes_of_two_different_corrections_where_each_reviewer_put_them(store):
+    load(store, record("a"), record("b", "Zed"))
+    decide(store, FACT, "retype", "USES")
+    decide(store, "Zed REQUIRES Alpha", "retype", "ENABLES", by=BEN)
+    curation.merge(store, "Zed", "Zeta", ANA)
+    assert {name: (each.decided_by, each.sources) for name, each in graph(store).items()} == {
+        "Zeta USES Alpha": ("Ana", [["a"]]),
+        "Zeta ENABLES Alpha": ("Ben", [["b"]]),
+    }
+    decide(store, "Zeta ENABLES Alpha", "retype", "CAUSES", by=BEN)
+    assert set(edges(store)) == {"Zeta USES Alpha", "Zeta CAUSES Alpha"}
 
 
 def test_a_split_onto_an_opposite_verdict_is_queued(store):

@@ -17,7 +17,7 @@ class Triage {
   restart() {
     this.current = null;
     this.trail = []; // Cards already passed, for "back".
-    this.ahead = []; // Cards left by going back, to return to.
+    this.returnTo = []; // Cards left by going back.
     this.panel = null;
     this.draft = {};
   }
@@ -97,7 +97,7 @@ class Triage {
     const busy = new Set(this.pending.filter((event) => !event.fix).map((event) => event.id));
     // After some events, such as a ban, the rest of the deck is out of date.
     const waiting = this.pending.some((event) => event.wait);
-    this.show(waiting ? null : this.ahead.pop() ?? this.data.cards.find((card) => !busy.has(card.id)));
+    this.show(waiting ? null : this.returnTo.pop() ?? this.data.cards.find((card) => !busy.has(card.id)));
   }
 
   show(card) {
@@ -133,7 +133,7 @@ class Triage {
 
   back() {
     if (!this.trail.length) return;
-    if (this.current) this.ahead.push(this.current);
+    if (this.current) this.returnTo.push(this.current);
     this.show(this.trail.pop());
   }
 
@@ -145,7 +145,7 @@ class Triage {
     if (!step) return;
     const others = (card) => card.id !== step.card.id;
     this.trail = this.trail.filter(others);
-    this.ahead = [...this.ahead, this.current].filter((card) => card && others(card));
+    this.returnTo = [...this.returnTo, this.current].filter((card) => card && others(card));
     this.show(step.card);
   }
 
