@@ -169,11 +169,10 @@ def _next_verb(line: Line, verb: Token, joint: re.Match[str], end: int) -> Token
         return None
     if _continues_passive(line, verb, joint, first):
         return first
-    inflected = verb.tag in ("VBZ", "VBG") and first.tag == verb.tag and first.head == verb.start
+    inflected = first.tag == verb.tag and (verb.tag == "VBG" or (verb.tag == "VBZ" and first.head == verb.start))
+    could_be_verb = first.lower in listed("verbs_or_nouns") or (first.tag == "VBN" and verb.lemma == "be")
     after_time = any(time.end() == joint.start() for time in phrases.DEADLINE.finditer(line.plain, verb.end, end))
-    return (
-        first if inflected or line.is_verb(first) or (after_time and first.lower in listed("verbs_or_nouns")) else None
-    )
+    return first if inflected or line.is_verb(first) or (after_time and could_be_verb) else None
 
 
 def _continues_passive(line: Line, verb: Token, joint: re.Match[str], word: Token) -> bool:

@@ -163,6 +163,12 @@ def split_subject(line: Line, start: int, end: int) -> tuple[Span, tuple[Span, .
     """The subject among the words before a verb, and the phrases around it."""
     segments = list(line.segments(start, end))
     nouns = [at for at, segment in enumerate(segments) if not line.opens_aside(*segment)]
+    if (
+        segments
+        and [t.tag for t in line.tokens(*segments[-1])[:1]] == ["VBG"]
+        and not line.plain[start:end].rstrip().endswith(",")
+    ):
+        nouns = sorted({*nouns, len(segments) - 1})  # "Paying a ransom is prohibited."
     if not nouns:
         return _subject_by_parse(line, start, end)
     closed = line.plain[start:end].rstrip().endswith(",")

@@ -25,9 +25,11 @@ _TIME = "|".join(
         rf"(?:(?:not?|at the) later than|at the latest(?= (?:by|on|within|at|when|{_NUMBER})\b))"
         rf" (?:{_DATE}|{_PERIOD}{_EVENT}|{_REST})",
         rf"without (?:(?:undue|any|further|unreasonable|unnecessary) )*delay(?: (?:after|upon|following)\b{_REST})?",
-        rf"(?:immediately|promptly|forthwith|at once)(?: (?:after|upon|on becoming|following|before)\b{_REST})?",
+        rf"(?:immediately|promptly|forthwith|at once|straight away|right away)(?: (?:after|upon|on becoming"
+        rf"|following|before)\b{_REST})?",
         rf"as soon as (?:(?:is )?(?:reasonably )?(?:possible|practicable){_EVENT}|{_REST})",
-        r"in (?:due|good) time|in a timely (?:manner|fashion)|upon receipt(?! of)",
+        r"in (?:due|good) time|in a timely (?:manner|fashion)|upon receipt(?! of)|(?:up)?on (?:termination"
+        r"|expiry)(?! of)",
         rf"within (?:(?:a|the) (?:maximum )?(?:period|deadline) of |a maximum of |the (?:first"
         rf"|next) )?{_PERIOD}{_EVENT}",
         rf"within (?:an?|the|that|their) (?:[\w-]+ ){{0,2}}(?:period|time|timeframe|deadline|day|week"
@@ -37,7 +39,7 @@ _TIME = "|".join(
         rf"(?:on |by )?the same (?:\w+ )?day\b|on (?:or before )?(?:their|his or her|the) (?:last|first) "
         rf"(?:\w+ )?day{_REST}",
         rf"(?:at least )?(?:(?:once|twice) (?:a|per|every|each) |every |each (?=\w+\b(?![’'])))(?:{_PERIOD}|{_UNIT})"
-        r"(?: thereafter)?",
+        r"(?: thereafter| after that)?",
         r"(?:at least )?(?:annually|on an? (?:annual|yearly|quarterly|monthly|weekly|daily) basis"
         r"|(?<!\ba )(?<!the )(?:yearly|quarterly|monthly|weekly|daily)(?=$|[,.;]| (?:and|or|to|by|for|on|in|with)\b))",
         rf"for (?:a (?:minimum )?period (?:of|ending) |a minimum of )?(?:at least |not? less than )?{_PERIOD}{_EVENT}",
@@ -62,10 +64,11 @@ STOCK_CONDITION = re.compile(
     r"|any(?! \w))\b"
 )
 _NARROWING = re.compile(
-    r"(?i)(?:and |but )?(?:only|upon|on (?:\w+ ){0,2}request|at the (?:\w+ )?request|after|once|following|during|while"
+    r"(?i)(?:and |but )?(?:only|upon|on \w+ing|on (?:\w+ ){0,2}request|at the (?:\w+ )?request|after|once|following"
+    r"|during|while"
     r"|subject to|for(?! (?:example|instance|that|this)\b)|should|who|which|until|from|as (?:of|from|regards)"
     r"|with regard"
-    r"|in (?:relation to|respect of|the absence|(?:\w+ ){0,3}(?:cases?|circumstances|situations?)\b))\b"
+    r"|in (?:relation to|respect of|the absence|(?:\w+ ){0,3}(?:cases?|emergency|circumstances|situations?)\b))\b"
 )
 _PARTY_END = re.compile(
     r"(?<! and)(?<! or) (?:of(?! (?:contact|the Member)\b)|in|on|for|with|without|within|to|under|from|at|by|as|that"

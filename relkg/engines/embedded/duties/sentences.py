@@ -28,6 +28,7 @@ _REFERENCE = re.compile(
 _NO_SUBJECT = re.compile(r"(?i)(?:there|this|that|nothing\b.*|the same|references?\b.*|what\b.*|which\b.*)$")
 _PRONOUN = re.compile(r"(?i)(?:it|they|he or she|he|she)$")
 _CONDITIONAL = re.compile(r"(?i)(?:where|if|when|once|before|after|as soon as|to the extent that)(?:,[^,]+,)? ")
+_IMPERSONAL_BAN = re.compile(r"is .*(?:forbidden|prohibited|not permitted|not allowed) to")
 _PARTY_WORDS = 7
 
 
@@ -49,12 +50,13 @@ def duties_in(line: Line, earlier_subject: Callable[[], str | None] = lambda: No
     duties: list[Duty] = []
     for clause in clauses_of(line):
         subject: str | None = line.words(*clause.subject)
-        is_impersonal = (subject or "").lower() == "it" and re.match(r"is (?:\w+ )+to$", clause.bidding.words)
-        if clause.bidding.type == "PROHIBITS" or (is_impersonal and clause.bidding.type == "MUST_NOT"):
+        if clause.bidding.type == "PROHIBITS":
             duties += _ban(line, clause)
             continue
         narrowing: list[str] = []
-        if _PRONOUN.match(subject or ""):
+        if (subject or "").lower() == "it" and _IMPERSONAL_BAN.match(clause.bidding.words):
+            subject = _antecedent(line, clause) or "anyone"
+        elif _PRONOUN.match(subject or ""):
             subject = _antecedent(line, clause) or (duties[-1].party if duties else earlier_subject())
         elif not _NO_SUBJECT.match(subject or ""):
             subject, narrowing = _party(line, *clause.subject)
@@ -156,7 +158,7 @@ def _ban(line: Line, clause: Clause) -> Iterator[Duty]:
     if is_active and not SELF_REFERENCE.fullmatch(subject):
         return
     limits = limits_in(line, clause.asides)
-    if is_active or (subject.lower() == "it" and bidding.type == "MUST_NOT"):
+    if is_active:
         practice = after
     elif _PRONOUN.match(subject) or _NO_SUBJECT.match(subject):
         return
