@@ -58,6 +58,7 @@ def engine_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--timeout", type=click.FloatRange(0, min_open=True), help="Seconds to wait for a reply."),
         click.option("--concurrency", type=click.IntRange(1, 256), help="Calls to the model at once."),
         click.option("--glossary-only/--no-glossary-only", default=None, help="Relate only the glossary's concepts."),
+        click.option("--duties/--no-duties", default=None, help="Read for duties, or not, whatever the wording."),
         click.option("--reflexion/--no-reflexion", default=None, help="Check each passage for mistakes."),
     ):
         command = option(command)

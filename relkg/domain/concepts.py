@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from relkg.domain.duties.identity import is_action_key, plain_key
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE, Concept
 from relkg.domain.rulings import Rulings
+from relkg.domain.schema import ACTION
 from relkg.domain.triples import concept_id
 from relkg.domain.weighing import Weighed
 
@@ -62,10 +64,10 @@ def recounted(key: str, change: Tally, old: Node | None, rulings: Rulings) -> No
         return None
     spellings = _added(change.spellings, old.spellings if old else {})
     types = _added(change.types, old.types if old else {})
-    typed = rulings.typed.get(key, Concept(key))
+    typed = rulings.typed.get(plain_key(key), Concept(key))
     specific = {kind: count for kind, count in types.items() if kind != DEFAULT_CONCEPT_TYPE}
     name = rulings.names.get(key) or _commonest(spellings) or typed.name
-    kind = rulings.types.get(key) or _commonest(specific) or typed.type
+    kind = ACTION if is_action_key(key) else rulings.types.get(key) or _commonest(specific) or typed.type
     return Node(old.id if old else concept_id(key), key, name, kind, relations, spellings, types)
 
 

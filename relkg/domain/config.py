@@ -6,8 +6,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from relkg.domain.duties.wording import is_normative
 from relkg.domain.records import Term
 from relkg.domain.schema import Schema, load_schema
+from relkg.domain.text import DocumentText
 from relkg.domain.thresholds import Thresholds
 
 
@@ -27,6 +29,8 @@ class EngineOptions(BaseModel):
     timeout: float = Field(default=180, gt=0, le=86400)
     token_cap: int = Field(default=0, ge=0)
     """For all the documents of one run together. 0 means none."""
+    duties: bool | None = None
+    """Whether the document is read for duties. None leaves that to an earlier choice, or else to its wording."""
     run: str = ""
     """The same for documents that were started together."""
     edition: int = 0
@@ -51,13 +55,19 @@ class Config(BaseModel):
 
     @property
     def types(self) -> Schema:
-        return load_schema(self.custom_types, ("people",))
+        return load_schema(self.custom_types, ("people", "duties"))
 
     @property
     def extracted_types(self) -> Schema:
-        return self.types if self.people else load_schema(self.custom_types)
+        return load_schema(self.custom_types, ("people",) * self.people)
+
+    def types_for(self, document: DocumentText, options: EngineOptions) -> Schema:
+        """The types that this document is read for."""
+        by_wording = options.duties is None and not options.glossary_only and is_normative(document)
+        packs = ("people",) * self.people + ("duties",) * bool(options.duties or by_wording)
+        return load_schema(self.custom_types, packs)
 
     def flat(self) -> dict[str, Any]:
         """The settings that are one value each."""
         rest = self.model_dump(exclude={"options", "thresholds", "custom_types", "glossary"})
-        return self.options.model_dump(exclude={"run"}) | self.thresholds.model_dump() | rest
+        return self.options.model_dump(exclude={"run", "duties"}) | self.thresholds.model_dump() | rest

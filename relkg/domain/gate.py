@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from relkg.domain.duties.admitting import is_duty, why_no_party
 from relkg.domain.language import detect_language
 from relkg.domain.names import MAX_NAME, digest, fold, name_key, storable
 from relkg.domain.namesakes import Namesakes
 from relkg.domain.quotes import Span, locate
 from relkg.domain.records import UNQUALIFIED, Assertion, Concept, Extraction, Qualifiers, Term
-from relkg.domain.schema import FALLBACK, Schema
+from relkg.domain.schema import ACTION, FALLBACK, Schema
 from relkg.domain.states import SetAside
 from relkg.domain.text import DocumentText, gist
 from relkg.domain.thresholds import Thresholds, rounded
@@ -123,10 +124,11 @@ class Gate:
         return span and replace(said, evidence=self.document.quote(*span), start=span[0], end=span[1])
 
     def _no_concept(self, said: Assertion) -> str | None:
+        why_not = why_no_party if is_duty(said) else _why_no_concept
         for name in (said.subject, said.object):
             if len(name) >= MAX_NAME:
                 return "A name is too long to be a concept."
-            if not self._term_of(name) and (what := _why_no_concept(name)):
+            if not self._term_of(name) and (what := why_not(name)):
                 return f"'{name}' is {what}."
         return None
 
@@ -142,7 +144,7 @@ class Gate:
 
     def _named(self, said: Assertion, catalogue: dict[str, Concept]) -> Assertion:
         subject = self._concept(said.subject, catalogue)
-        target = self._concept(said.object, catalogue)
+        target = Concept(said.object, ACTION) if is_duty(said) else self._concept(said.object, catalogue)
         return _with(
             said,
             subject=subject.name,
@@ -182,6 +184,8 @@ class Gate:
         ends = [name_key(said.subject, finely=False), name_key(said.object, finely=False)]
         if self.schema.is_symmetric(said.relation_type):
             ends.sort()
+        if is_duty(said) and self.document and (repeats := self.document.text.count(said.evidence, 0, said.start or 0)):
+            ends.append(str(repeats))  # The same sentence in another provision is another duty.
         return fingerprint(ends, said.relation_type, said.is_negated, said.evidence)
 
 

@@ -11,7 +11,7 @@ from relkg.domain.cases import Assertions, Background, Case
 from relkg.domain.decisions import Outcome
 from relkg.domain.qualifying import Qualification, qualify
 from relkg.domain.rulings import Ruling, disagree
-from relkg.domain.schema import FALLBACK
+from relkg.domain.schema import DUTY_TYPES, FALLBACK
 from relkg.domain.sources import group_sources, is_definition
 from relkg.domain.states import Flag, Maturity, Queue
 from relkg.domain.text import plural
@@ -69,7 +69,8 @@ def assess(case: Case, limits: Thresholds, known: Background) -> Assessment:
     stats = _statistics(case, frozenset(), limits, known)
     support = support_of(case)
     qualification = qualify(case, support, known)
-    shortfalls = _shortfalls(stats, limits)
+    is_duty = case.triple.type in DUTY_TYPES
+    shortfalls = ["only a reviewer validates a duty"] if is_duty else _shortfalls(stats, limits)
     doubted = bool(known.questioned) and any(each.id in known.questioned for each in case.live)
     if doubted and not shortfalls and _shortfalls(_statistics(case, known.questioned, limits, known), limits):
         shortfalls = ["an open proposal questions evidence that it needs"]
@@ -108,6 +109,8 @@ def _lines(
         lines.append(Line(Maturity.CONFLICTING, Queue.CONFLICTING, ""))
     elif ruling := case.ruling:  # 1
         lines.append(Line(_DECIDED[ruling.verdict.outcome], None, ruling.in_words()))
+    if case.triple.type in DUTY_TYPES:
+        return [*lines, Line(Maturity.NEGATED if 0 < denials == counted else Maturity.CANDIDATE, Queue.DUTIES, "")]
     if case.triple.type == FALLBACK:  # 2
         lines.append(Line(Maturity.CANDIDATE, Queue.QUARANTINE, "the text links the two, but no type fits"))
     if 0 < denials == counted:  # 3

@@ -25,6 +25,7 @@ class Queue(StrEnum):
     QUARANTINE = auto()
     CONDITIONAL = auto()
     CANDIDATES = auto()
+    DUTIES = auto()
 
 
 class Flag(StrEnum):

@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import NamedTuple
 
+from relkg.domain.duties.admitting import is_duty
+from relkg.domain.duties.identity import action_key, place_of
 from relkg.domain.gate import Gated
 from relkg.domain.names import digest, name_key
 from relkg.domain.records import Assertion, Provenance
@@ -119,13 +121,13 @@ def to_store(document: str, gated: Gated, text: DocumentText | None, made_by: Pr
     if text and said.start is not None and said.end is not None:
         passage = text.passage_at(said.end - 1)  # A quote that runs from a lead-in belongs to its last item.
         page, heading = text.page_at(said.start), text.heading_at(said.start)
-        locator = text.locator_of(said.start, said.end)
+        locator = place_of(said, text) if is_duty(said) else text.locator_of(said.start, said.end)
     return StoredAssertion(
         *_assertion_values(said),
         id=assertion_id(document, gated.fingerprint),
         document_id=document,
         subject_key=name_key(said.subject),
-        object_key=name_key(said.object),
+        object_key=action_key(said, document, text) if is_duty(said) else name_key(said.object),
         passage=passage,
         page=page,
         heading=heading,

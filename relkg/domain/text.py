@@ -134,6 +134,12 @@ class DocumentText:
         index = self.sentences[passage.first].lead_in
         return None if index is None else self.sentences[index]
 
+    def with_lead_in(self, offset: int) -> int:
+        """Where a quote must begin so that the list item at this place can be understood."""
+        sentence = self.sentences[max(0, bisect_right(self.sentences, offset, key=lambda each: each.start) - 1)]
+        is_item = sentence.kind == "item" and sentence.lead_in is not None
+        return min(offset, self.sentences[sentence.lead_in or 0].start) if is_item else offset
+
     def passage_at(self, offset: int) -> int:
         return max(0, bisect_right(self.passages, offset, key=lambda passage: passage.start) - 1)
 

@@ -8,13 +8,14 @@ from typing import Any, cast
 
 from relkg.domain.cases import Assertions, Background, Case
 from relkg.domain.decisions import Outcome, Verdict
+from relkg.domain.duties.identity import is_action_key, reworded
 from relkg.domain.names import concept_name, document_id, storable
 from relkg.domain.qualifying import ending_date, shared_scope
 from relkg.domain.records import Concept
 from relkg.domain.relation import Evidence, Relation
 from relkg.domain.rulings import Ruling, Rulings
-from relkg.domain.schema import FALLBACK, Schema
-from relkg.domain.states import Maturity, Queue
+from relkg.domain.schema import DUTY_TYPES, FALLBACK, Schema
+from relkg.domain.states import Flag, Maturity, Queue
 from relkg.domain.triples import KeyedAssertion, Triple
 from relkg.errors import RelkgError, StaleDecisionError
 
@@ -83,6 +84,13 @@ def agreeing(relation: Relation) -> str | None:
     return "deny" if relation.is_denial else "accept"
 
 
+def is_routine(relation: Relation) -> bool:
+    """Whether it waits for a reviewer and nothing contests or questions it, so that it can be accepted with others."""
+    is_plain = relation.queue in (Queue.DUTIES, Queue.CANDIDATES, Queue.CONDITIONAL) and agreeing(relation) is not None
+    is_disputed = relation.supporting and relation.against
+    return is_plain and not is_disputed and Flag.QUESTIONED not in relation.flags
+
+
 def refusal(relation: Relation, action: str, schema: Schema, new_type: str | None = None) -> str | None:
     """Why the relation cannot be given this verdict, or None if it can."""
     kind = new_type if action in REDIRECTS and new_type else relation.relation_type
@@ -92,6 +100,10 @@ def refusal(relation: Relation, action: str, schema: Schema, new_type: str | Non
         return "ASSOCIATED_WITH never becomes an edge; retype the relation, or reject it."
     if action == "retype" and new_type is None:
         return "A retype needs the new type; name one, such as REQUIRES."
+    if (kind in DUTY_TYPES) != (relation.relation_type in DUTY_TYPES):
+        return "A duty and a relation between two things cannot become each other; reject it, and add the right one."
+    if action == "reverse" and kind in DUTY_TYPES:
+        return "A duty cannot be reversed; correct its party or its action."
     if action == "reverse" and schema.is_symmetric(kind):
         return f"{kind} reads the same both ways, so it cannot be reversed; accept or retype it."
     if action == OPPOSITE and not relation.opposed_ratio:
@@ -265,6 +277,8 @@ def in_own_keys(triple: Triple, assertion: KeyedAssertion, rulings: Rulings) -> 
 def _redirected(verdict: Verdict, choice: Choice, kind: str, rulings: Rulings) -> Verdict:
     names = {end: concept_name(name) for end in ("subject", "object") if (name := getattr(choice, end)) is not None}
     keys = {end: rulings.namesakes.key_of(name) for end, name in names.items()}
+    if "object" in names and is_action_key(action := verdict.triples[0].object):
+        keys["object"] = reworded(action, names["object"])
     targets = [triple._replace(type=kind, **keys) for triple in verdict.triples]
     if choice.action == "reverse":
         targets = [triple.reversed() for triple in targets]

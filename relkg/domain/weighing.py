@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from relkg.domain.cases import Background, Case, cases
+from relkg.domain.duties.identity import rank
 from relkg.domain.maturity import assess
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE
 from relkg.domain.relation import KeyedRelation
 from relkg.domain.rulings import Rulings
+from relkg.domain.schema import DUTY_TYPES
 from relkg.domain.states import Queue
 from relkg.domain.thresholds import Thresholds, rounded
 from relkg.domain.triples import Pair, Placed, Triple
@@ -116,6 +118,8 @@ def _mentions(case: Case, rulings: Rulings) -> list[Mentions]:
 
 def _worth(case: Case, sources: int, questioned: frozenset[str]) -> float:
     """The sixth power lets a likely fact come before a long shot between two central concepts."""
+    if case.triple.type in DUTY_TYPES and case.live:
+        return max(rank(each.document_id, each.start, each.evidence, each.object) for each in case.live)
     chances = (
         (_UNKNOWN_LIKELIHOOD if each.likelihood is None else each.likelihood)
         * (_QUESTIONED if each.id in questioned else 1)

@@ -50,6 +50,11 @@ def keyed_in(db: Connection, documents: Iterable[str]) -> list[KeyedAssertion]:
     return _keyed(db, "document_id", documents)
 
 
+def quote_ends(db: Connection, document: str) -> dict[str, int]:
+    query = select(assertions.c.id, assertions.c.end).where(assertions.c.document_id == document)
+    return {row[0]: row[1] for row in db.execute(query)}
+
+
 def keyed_between(db: Connection, pairs: Iterable[Pair]) -> list[KeyedAssertion]:
     return _keyed(db, "pair", map(pair_text, pairs))
 

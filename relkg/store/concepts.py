@@ -8,11 +8,14 @@ from sqlalchemy import Connection, func, select
 
 from relkg.domain.concepts import Node
 from relkg.domain.names import fold
+from relkg.domain.schema import ACTION
 from relkg.domain.triples import Triple
 from relkg.store.sql import as_records, select_in, selecting
 from relkg.store.tables import assertions, concepts, relations
 
 _NODES = selecting(concepts, Node)
+_NO_ACTION = concepts.c.type != ACTION
+"""The actions of duties are no names, so they are listed only when their type is asked for."""
 
 
 def by_key(db: Connection, keys: Iterable[str]) -> dict[str, Node]:
@@ -28,11 +31,11 @@ def search(db: Connection, text: str, kind: str | None, limit: int) -> list[Node
     query = _NODES.order_by(concepts.c.relations.desc(), concepts.c.key.desc()).limit(limit)
     if text.strip():
         query = query.where(concepts.c.search.contains(fold(text), autoescape=True))
-    return as_records(Node, db.execute(query.where(concepts.c.type == kind) if kind else query))
+    return as_records(Node, db.execute(query.where(concepts.c.type == kind if kind else _NO_ACTION)))
 
 
 def names(db: Connection) -> dict[str, str]:
-    return {row[0]: row[1] for row in db.execute(select(concepts.c.key, concepts.c.name))}
+    return {row[0]: row[1] for row in db.execute(select(concepts.c.key, concepts.c.name).where(_NO_ACTION))}
 
 
 def are_more_than(db: Connection, number: int) -> bool:

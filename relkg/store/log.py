@@ -13,6 +13,11 @@ from relkg.store.sql import insert_all, select_in
 from relkg.store.tables import acronyms, decisions, state
 
 
+def revision(db: Connection) -> int:
+    """A number that rises with every write."""
+    return db.execute(select(state.c.revision)).scalar_one()
+
+
 def token(db: Connection) -> str:
     return db.execute(select(state.c.rulings_token)).scalar_one()
 

@@ -10,7 +10,7 @@ from relkg.domain.answers import ANSWERS
 from relkg.domain.filters import Filter
 from relkg.domain.names import document_id, fold
 from relkg.domain.relation import Relation, Standing
-from relkg.domain.states import Flag
+from relkg.domain.states import Flag, Queue
 from relkg.domain.triples import Pair, pair_of
 from relkg.store.derived import NAMED, OBJECT, SUBJECT
 from relkg.store.sql import names_of, select_in
@@ -70,7 +70,8 @@ def _matching(where: Filter) -> Select:
 
 
 def best_first(db: Connection, where: Filter, limit: int | None = None, offset: int = 0) -> list[Relation]:
-    order = (relations.c.priority.desc(), relations.c.id.desc())
+    # A duty's worth is its place in its document.
+    order = ((relations.c.worth if where.queue == Queue.DUTIES else relations.c.priority).desc(), relations.c.id.desc())
     return _relations(db.execute(_matching(where).order_by(*order).limit(limit).offset(offset)))
 
 
@@ -96,6 +97,12 @@ def in_batches(db: Connection, where: Filter, size: int = 1000) -> Iterator[list
 
 def by_id(db: Connection, ids: Iterable[str]) -> dict[str, Relation]:
     return {each.id: each for each in _relations(select_in(db, _RELATIONS, relations.c.id, ids))}
+
+
+def queues_of(db: Connection, ids: Iterable[str]) -> dict[str, tuple[str | None, int | None]]:
+    """Where each of these relations waits, if it does, and the number of the decision that stands on it."""
+    query = select(relations.c.id, relations.c.queue, relations.c.decision)
+    return {row[0]: (row[1], row[2]) for row in select_in(db, query, relations.c.id, ids)}
 
 
 def _sorts(where: Filter) -> Select | None:

@@ -26,6 +26,7 @@ _WHY = {
     "conditional": "each needs a scope",
     "quarantine": "they need a type",
     "candidates": "the best come first",
+    "duties": "quickest in the reader",
 }
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from relkg.domain.duties.exceptions import CarriedExceptions, place_of
+from relkg.domain.duties.exceptions import CarriedExceptions
+from relkg.domain.duties.identity import place_of
 from relkg.domain.duties.wording import is_normative
 from relkg.engines.embedded.duties.reader import DutyReader
 from relkg.reading import read_text

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from relkg.domain.duties.identity import place_of
 from relkg.domain.duties.wording import enacting_start
 from relkg.domain.records import Assertion
 from relkg.domain.text import DocumentText, Sentence
@@ -65,6 +66,13 @@ class CarriedExceptions:
             if sentence.start >= enacted and sentence.kind != "heading"
             for lifting in self._liftings_in(index)
         ]
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where the provisions are that lift others, each with its list."""
+        sentences = self._document.sentences
+        ends = {sentences[lead].start: sentences[items[-1]].end for lead, items in self._items.items()}
+        return [(each.sentence.start, ends.get(each.sentence.start, each.sentence.end)) for each in self._liftings]
 
     def added_to(self, duty: Assertion) -> Assertion:
         """The duty, with the exceptions that other provisions make to it after its own."""
@@ -139,13 +147,6 @@ class CarriedExceptions:
             items = []
         marked = (text[text.rfind("\n", 0, item.start) + 1 : item.end] for item in items)
         return " ".join([_opening(said, _SENTENCE_WORDS), *(_opening(item, _ITEM_WORDS) for item in marked)])
-
-
-def place_of(duty: Assertion, document: DocumentText) -> str | None:
-    """A duty's locator. One whose action runs on through a whole list is cited by the list's lead-in."""
-    if duty.start is None or duty.end is None:
-        return None
-    return document.locator_at(duty.start) if ": " in duty.object else document.locator_of(duty.start, duty.end)
 
 
 def _lifts(lifting: _Lifting, end: int, locator: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from relkg.domain.acronyms import find_acronyms
+from relkg.domain.duties.admitting import is_duty
 from relkg.domain.names import name_key
 from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Reflection
 from relkg.domain.text import Passage
@@ -41,7 +42,7 @@ class EmbeddedEngine:
         self._duties = DutyReader(brief.document) if brief.schema.has_duties else None
 
     def reflect(self, passage: Passage, kept: Sequence[Assertion]) -> Reflection:
-        return self._critic.reflect(passage, kept)
+        return self._critic.reflect(passage, [each for each in kept if not is_duty(each)])
 
     @cached_property
     def _critic(self) -> Critic:

@@ -1,15 +1,5 @@
 // Draws the triage component. Users' text only ever goes into text nodes and input values.
 
-function el(tag, properties, ...children) {
-  const [name, ...classes] = tag.split(".");
-  const node = Object.assign(document.createElement(name), properties);
-  node.classList.add(...classes);
-  node.append(...children.flat().filter(Boolean));
-  return node;
-}
-
-const parts = (list) => list.map(([text, role]) => (role ? el(`mark.rk-${role}`, {}, text) : text));
-
 // `keys` are the keys that press it; the first is shown.
 function button(triage, keys, label, action, style = "") {
   const shown = keys && el("kbd", {}, keys.split(" ")[0].replace("escape", "esc"));
@@ -60,11 +50,17 @@ function evidence(triage, card) {
 
 const closer = (triage) => button(triage, "escape", "Close", () => (triage.panel = null), ".quiet");
 
+// A duty is retyped only as another duty.
+function typesFor({ data }, triple) {
+  const isDuty = data.types.some((type) => type.name === triple.type && type.isDuty);
+  return data.types.filter((type) => type.isDuty === isDuty);
+}
+
 function retypePanel(triage, { triple, shown }) {
   const swapped = triage.panel.swapped;
   const [from, to] = swapped ? [triple.object, triple.subject] : [triple.subject, triple.object];
   const keys = "1234567890qwxyzfghjklmnp";
-  const options = triage.data.types.map(({ name, reading, denial }, i) =>
+  const options = typesFor(triage, triple).map(({ name, reading, denial }, i) =>
     button(triage, keys[i] ?? "", el("span", {}, `${from} `, el("b", {}, shown.is_denial ? denial : reading), ` ${to}`),
       () => triage.decide({ action: swapped ? "reverse" : "retype", relation_type: name }, `Retyped as ${name}`), ".option"));
   const swap = button(triage, "v", "Swap the two", () => (triage.panel.swapped = !swapped), ".quiet");
@@ -102,7 +98,7 @@ function correctPanel(triage, { triple, shown }) {
     else triage.panel = null;
   };
   const known = triage.data.types.some(({ name }) => name === triple.type);
-  const kinds = known ? triage.data.types : [{ name: triple.type, reading: triple.type }, ...triage.data.types];
+  const kinds = known ? typesFor(triage, triple) : [{ name: triple.type, reading: triple.type }, ...typesFor(triage, triple)];
   const type = el("select", { ariaLabel: "Type", onchange: () => (triage.draft.type = type.value) },
     kinds.map(({ name, reading, denial }) =>
       el("option", { value: name, selected: name === (triage.draft.type ?? triple.type) }, (shown.is_denial && denial) || reading)));

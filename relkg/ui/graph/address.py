@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from relkg.domain.filters import Filter
-from relkg.domain.schema import Schema
+from relkg.domain.schema import ACTION, Schema
 from relkg.exchange.palette import MATURITY_LOOKS
 from relkg.workspace.querying import exploring
 from relkg.workspace.querying.exploring import View
@@ -30,11 +30,12 @@ class Request:
     maturities: list[str]
     documents: list[str]
     unreviewed: bool
+    duties: bool
 
     def view(self, store: Store) -> View:
         where = Filter(
             maturities=tuple(self.maturities) or exploring.maturities(unreviewed=self.unreviewed),
-            types=tuple(self.types),
+            types=tuple(self.types) or exploring.usual_types(store, duties=self.duties or ACTION in self.concept_types),
             concept_types=tuple(self.concept_types),
             documents=tuple(self.documents),
         )
@@ -58,6 +59,7 @@ def read(schema: Schema, *, unreviewed: bool) -> Request:
         maturities=_values("maturity", MATURITY_LOOKS),
         documents=_values("document"),
         unreviewed={"yes": True, "no": False}.get(st.query_params.get("unreviewed", ""), unreviewed),
+        duties=st.query_params.get("duties") == "yes",
     )
 
 
@@ -78,6 +80,7 @@ def write(request: Request, expanded: Collection[str] = ()) -> None:
         "maturity": request.maturities,
         "document": request.documents,
         "unreviewed": "yes" if request.unreviewed else "no",
+        "duties": request.duties and "yes",
         "expand": list(expanded),
     }
     st.query_params.from_dict({name: value for name, value in parameters.items() if value})

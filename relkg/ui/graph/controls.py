@@ -93,10 +93,13 @@ def _filters(store: Store, schema: Schema, request: Request) -> None:
         # With "select all", Enter would take every name that resembles the typed one.
         st.multiselect(label, list(choices), select_all=False, width=340, **_bound(field), **more)
 
-    active = sum(map(bool, (request.types, request.concept_types, request.maturities, request.documents)))
+    active = sum(
+        map(bool, (request.types, request.concept_types, request.maturities, request.documents, request.duties))
+    )
     with st.popover(f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="graph-filters"):
         several("Relation type", "types", schema.relations)
         several("Concept type, at both ends", "concept_types", schema.concepts)
         several("Maturity", "maturities", MATURITY_LOOKS, format_func=lambda maturity: MATURITY_LOOKS[maturity][0])
         documents = dict.fromkeys([*library.choices(store), *request.documents])
         several("Document", "documents", documents, accept_new_options=True)
+        st.checkbox("Draw duties, with their actions", **_bound("duties"))

@@ -14,7 +14,7 @@ import streamlit as st
 
 from relkg.domain.decisions import Entry
 from relkg.domain.filters import Filter
-from relkg.domain.schema import FALLBACK, Schema
+from relkg.domain.schema import DUTY_TYPES, FALLBACK, Schema
 from relkg.domain.verdicts import Choice, Shown
 from relkg.errors import RelkgError
 from relkg.ui.review.cards import Card
@@ -156,10 +156,15 @@ def mount(key: str, state: dict[str, Any], cards: list[Card], schema: Schema, **
         "relkg_triage",
         html='<div id="triage"></div>',
         css=asset("marks.css") + asset("triage.css"),
-        js=asset("triage-view.js") + asset("triage.js"),
+        js=asset("elements.js") + asset("triage-view.js") + asset("triage.js"),
     )
     types = [
-        {"name": name, "reading": kind.reading, "denial": schema.reading(name, negated=True)}
+        {
+            "name": name,
+            "reading": kind.reading,
+            "denial": schema.reading(name, negated=True),
+            "isDuty": name in DUTY_TYPES,
+        }
         for name, kind in schema.relations.items()
         if name != FALLBACK
     ]

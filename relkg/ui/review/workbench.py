@@ -26,6 +26,7 @@ LABELS = {
     "proposals": "Proposals",
     "merges": "Merges",
     "candidates": "Candidates",
+    "duties": "Duties",
 }
 _DECK = 12
 _CHOICES = 300

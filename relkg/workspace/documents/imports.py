@@ -220,7 +220,9 @@ def regate(tx: Tx, name: str, text: DocumentText, earlier: list[StoredAssertion]
                 continue
             gated = replace(gated, set_aside=old.set_aside, why=old.why)
         fresh[old.id] = replace(
-            to_store(old.document_id, gated, text, Provenance(old.engine), old.created_at), id=old.id
+            to_store(old.document_id, gated, text, Provenance(old.engine), old.created_at),
+            id=old.id,
+            object_key=old.object_key,
         )
     assertions.add(tx.db, list(fresh.values()))
     return list(fresh.values())

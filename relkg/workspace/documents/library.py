@@ -80,7 +80,7 @@ def add(store: Store, name: str, data: bytes, options: EngineOptions) -> Added:
     with store.write() as tx:
         known = documents.get(tx.db, document)
         if known and known.sha256 == sha256:
-            if known.status == DocumentStatus.DONE:
+            if known.status == DocumentStatus.DONE and options.duties in (None, _duties_chosen(known)):
                 return Added(name, "unchanged")
             if not known.active:
                 _queue(tx, document, options)
@@ -120,8 +120,17 @@ def refuse(store: Store, name: str, reason: str) -> Added:
 
 def _queue(tx: Tx, document: str, options: EngineOptions) -> None:
     job, options = uuid.uuid4().hex, options.model_copy(update={"edition": kind_of(options).edition})
+    known = documents.get(tx.db, document)
+    if known and options.duties is None:  # The choice belongs to the document, and outlives its jobs and versions.
+        options = options.model_copy(update={"duties": _duties_chosen(known)})
+    elif known and options.duties != _duties_chosen(known):
+        documents.mark_passages(tx.db, document, range(known.passages), PassageStatus.PENDING)
     run = {"options": options.model_dump_json(), "run": options.run, "run_tokens": 0}
     documents.change(tx.db, document, status=DocumentStatus.QUEUED, error=None, job=job, **run)
+
+
+def _duties_chosen(document: StoredDocument) -> bool | None:
+    return EngineOptions.model_validate_json(document.options).duties
 
 
 def add_path(store: Store, name: str, path: Path, options: EngineOptions) -> Added:

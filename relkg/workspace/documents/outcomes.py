@@ -41,6 +41,8 @@ def save(tx: Tx, document: str, text: DocumentText, outcomes: Sequence[Outcome],
             del fresh[twin.id]
         else:
             stale[twin.id] = twin
+    for id in fresh.keys() & stale.keys():  # A duty keeps its key, and so its verdict, when its clause is renumbered.
+        fresh[id] = replace(fresh[id], object_key=stale[id].object_key)
     assertions.drop(tx.db, stale)
     assertions.add(tx.db, list(fresh.values()))
     for outcome in outcomes:

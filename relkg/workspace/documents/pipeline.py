@@ -8,11 +8,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from relkg.domain import proposals
 from relkg.domain.config import Config, EngineOptions
+from relkg.domain.duties.admitting import is_duty, repeats_duty, spares_duties
+from relkg.domain.duties.exceptions import CarriedExceptions
 from relkg.domain.gate import Gate, Gated, once_each, over_share
 from relkg.domain.names import name_key
 from relkg.domain.records import Assertion, Extraction, Term
@@ -53,10 +55,12 @@ class Pipeline:
         title: str = "",
         ledger: Ledger | None = None,
     ) -> None:
-        brief = Brief(document, config.extracted_types, config.glossary, options.glossary_only, title)
+        schema = config.types_for(document, options)
+        self._exceptions = CarriedExceptions(document) if schema.has_duties else None
+        brief = Brief(document, schema, config.glossary, options.glossary_only, title)
         self.engine = make_engine(brief, options, ledger or Ledger())
         self.concurrency = self.engine.concurrency
-        self._gate = Gate(config.extracted_types, config.thresholds, config.glossary, document, title)
+        self._gate = Gate(schema, config.thresholds, config.glossary, document, title)
         self._prepare = partial(_processing, document, config, options, title)
         self._document, self._reflexion = document, options.reflexion
         self._listed = {name_key(name) for term in config.glossary for name in (term.name, *term.aliases)}
@@ -122,7 +126,18 @@ class Pipeline:
 
     def _admit(self, extraction: Extraction, passage: Passage) -> list[Gated]:
         lead_in = self._document.lead_in_of(passage)
-        return once_each(self._gate.admit(extraction, (lead_in.start if lead_in else passage.start, passage.end)))
+        gated = self._gate.admit(extraction, (lead_in.start if lead_in else passage.start, passage.end))
+        return once_each(self._with_duties(gated, self._exceptions) if self._exceptions else gated)
+
+    @staticmethod
+    def _with_duties(gated: list[Gated], exceptions: CarriedExceptions) -> list[Gated]:
+        """Each duty gains the exceptions that other provisions make, and its clause gives no REQUIRES as well."""
+        duties = [item.assertion for item in gated if is_duty(item.assertion) and not item.set_aside]
+        return [
+            replace(item, assertion=exceptions.added_to(item.assertion)) if is_duty(item.assertion) else item
+            for item in gated
+            if not repeats_duty(item.assertion, duties)
+        ]
 
     def _reflect(self, outcome: Outcome) -> None:
         kept = [item for item in outcome.gated if not item.set_aside]
@@ -132,7 +147,8 @@ class Pipeline:
         added = [g for g in self._admit(reflection.added, outcome.passage) if _fact(g.assertion) not in known]
         outcome.gated += added
         kept += [item for item in added if not item.set_aside]
-        outcome.proposals, outcome.log = proposals.drafts(reflection.findings, kept, self._gate.schema, self._listed)
+        findings = [each for each in reflection.findings if spares_duties(each, [item.assertion for item in kept])]
+        outcome.proposals, outcome.log = proposals.drafts(findings, kept, self._gate.schema, self._listed)
         for item in added:
             verb = "Set aside" if item.set_aside else "Added"
             outcome.log.append(
@@ -170,12 +186,12 @@ def extract(
 ) -> list[Assertion]:
     """What ingesting this text would keep, less what reflexion proposes to remove.
 
-    `concepts` is the whole catalogue, and counts as a glossary.
+    `concepts` is the whole catalogue, and counts as a glossary. Duties are read only if the options ask for them.
     """
     if concepts is not None:
         config = config.model_copy(update={"glossary": tuple(map(Term, concepts))})
         options = options.model_copy(update={"glossary_only": True})
-    document = read_text(text)
+    document, options = read_text(text), options.model_copy(update={"duties": bool(options.duties)})
     batches = Pipeline(document, config, options, ledger=ledger).run(document.passages)
     outcomes = sorted((outcome for ready in batches for outcome in ready), key=lambda each: each.passage.index)
     for outcome in outcomes:

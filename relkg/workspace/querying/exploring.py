@@ -14,6 +14,7 @@ from itertools import chain, zip_longest
 from relkg.domain.concepts import Node
 from relkg.domain.filters import Filter
 from relkg.domain.relation import Relation
+from relkg.domain.schema import DUTY_TYPES
 from relkg.domain.states import Maturity
 from relkg.errors import RelkgError
 from relkg.store import neighbourhoods, paths, views
@@ -53,7 +54,14 @@ class Drawing:
 
 def few_are_validated(store: Store) -> bool:
     """Whether the validated edges alone would make a poor picture."""
-    return relations.count(store, Filter(maturities=(Maturity.VALIDATED,))) < _FEW_VALIDATED
+    return relations.count(store, Filter(maturities=(Maturity.VALIDATED,), types=usual_types(store))) < _FEW_VALIDATED
+
+
+def usual_types(store: Store, *, duties: bool = False) -> tuple[str, ...]:
+    """The types to draw where none is chosen; empty for all. A law's hundreds of actions are drawn only on request."""
+    if duties or not relations.count(store, Filter(types=DUTY_TYPES)):
+        return ()
+    return tuple(name for name in store.config().types.relations if name not in DUTY_TYPES)
 
 
 def maturities(*, unreviewed: bool) -> tuple[str, ...]:
