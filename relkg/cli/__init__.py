@@ -7,7 +7,7 @@ import os
 import sys
 
 from relkg import fault_log
-from relkg.cli import asking, documents, export, extracting, graph, review, running, settings, storage, training  # noqa: F401 (they add their commands)
+from relkg.cli import asking, documents, duties, export, extracting, graph, review, running, settings, storage, training  # noqa: F401 (they add their commands)
 from relkg.cli.base import relkg, say
 from relkg.errors import RelkgError, is_disk_full
 

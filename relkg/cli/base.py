@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _NEEDING_A_WORKSPACE = ("backup", "copy", "export", "cancel", "date", "decide", "merge", "remove", "undo")
 """Where there is none, these commands are refused."""
-_REPORTING = ("ask", "consolidate", "documents", "history", "queue", "relations", "retry", "search", "stats")
+_REPORTING = ("ask", "consolidate", "documents", "duties", "history", "queue", "relations", "retry", "search", "stats")
 """These say that there is none, and then answer as an empty one would."""
 
 
@@ -80,7 +80,7 @@ def author(by: str, note: str) -> Author:
     return Author(by, note)
 
 
-def _location() -> str:
+def _location(*, is_needed: bool = False) -> str:
     """A mistyped --db must not start an empty workspace, whose export or backup could replace a good file."""
     from relkg.workspace import storage
 
@@ -88,16 +88,16 @@ def _location() -> str:
     if context.command.name not in (*_NEEDING_A_WORKSPACE, *_REPORTING) or storage.exists(location):
         return location
     missing = f"There is no workspace at {storage.label(location)}; name it with RELKG_DB or --db."
-    if context.command.name in _NEEDING_A_WORKSPACE:
+    if is_needed or context.command.name in _NEEDING_A_WORKSPACE:
         raise RelkgError(missing)
     say(missing)
     return os.path.join(context.with_resource(tempfile.TemporaryDirectory()), "empty.db")
 
 
-def store() -> Store:
+def store(*, is_needed: bool = False) -> Store:
     from relkg.workspace.opening import open_store
 
-    opened = open_store(_location())
+    opened = open_store(_location(is_needed=is_needed))
     click.get_current_context().call_on_close(opened.database.close)
     return opened
 

@@ -67,13 +67,17 @@ class _Table:
         self._rows: int = 1
 
     def _text(self, text: str) -> Any:
-        # Excel reads _x0041_ as "A" unless the underscore is escaped.
-        text = _fitted(_ESCAPE.sub("_x005F_", legal(text)))
+        text = cell_text(text)
         if not text.startswith(("=", "#")):
             return text
         cell = WriteOnlyCell(self._sheet, text)
         cell.data_type = "s"
         return cell
+
+
+def cell_text(text: str) -> str:
+    """Text as a cell can hold it. Excel reads _x0041_ as "A" unless the underscore is escaped."""
+    return _fitted(_ESCAPE.sub("_x005F_", legal(text)))
 
 
 def _fitted(text: str) -> str:
