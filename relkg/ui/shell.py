@@ -24,6 +24,8 @@ from relkg.workspace.session import Store
 _PAGES = {
     "documents": ("Documents", ":material/description:"),
     "review": ("Review", ":material/rule:"),
+    "reader": ("Reader", ":material/menu_book:"),
+    "duties": ("Duties", ":material/gavel:"),
     "concepts": ("Concepts", ":material/label:"),
     "graph": ("Graph", ":material/hub:"),
     "ask": ("Ask", ":material/help:"),

@@ -66,7 +66,7 @@ def test_from_upload_to_export(serve, visit, store, tmp_path):
 def test_the_sample_fills_every_queue_with_the_tab_closed(page, store):
     page.goto("/")
     page.get_by_role("button", name="Try the sample").click()
-    expect(page.get_by_text("5 documents")).to_be_visible()
+    expect(page.get_by_text("6 documents")).to_be_visible()
     page.close()
     wait_for(lambda: all(document.status == "done" for document in library.listed(store)))
     assert all(relations.queue_counts(store)[name] for name in Queue if name is not Queue.CHANGED)

@@ -130,17 +130,12 @@ def test_concepts_are_merged_renamed_split_and_audited(page, store):
     expect(page.get_by_text("The graph has changed since")).to_be_visible()
 
 
-def test_restoring_and_adding_on_a_document(page, store):
+def test_restoring_on_a_document(page, store):
     ingest(store, "memo.txt", "Without the fob, the gate stays shut.")
     load(store, record("memo.txt", type_confidence=0.4))
     page.goto("/?document=memo.txt")
-    page.get_by_text("Add a missed relation").click()
-    page.get_by_label("Subject").fill("fob")
-    page.get_by_label("Object").fill("gate")
-    page.get_by_role("button", name="Add and accept").click()
-    expect(page.get_by_text("Added: fob is part of gate.")).to_be_visible()
     page.get_by_role("tab", name="Set aside (1)").click()
     click_row(page, 0, select=True)
     page.get_by_role("button", name="Restore the selected").click()
     expect(page.get_by_text("Restored 1 assertion.")).to_be_visible()
-    assert maturities(store) == {"fob PART_OF gate": "VALIDATED", "Zeta REQUIRES Alpha": "CANDIDATE"}
+    assert maturities(store) == {"Zeta REQUIRES Alpha": "CANDIDATE"}

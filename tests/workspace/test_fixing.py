@@ -61,11 +61,11 @@ def test_a_restored_assertion_is_live_and_counted(store):
 def test_a_missed_relation_has_its_quote_and_goes_with_its_document(store):
     text = "Without the key fob, the gate stays shut."
     ingest(store, "memo.txt", text)
-    missed.add_missed(store, "memo.txt", (0, len(text)), "gate", "requires", "key fob", ANA)
+    missed.add_missed(store, "memo.txt", (0, len(text)), missed.Said("gate", "requires", "key fob"), ANA)
     assert (only(store).maturity, only(store).evidence[0].evidence) == ("VALIDATED", text)
     decisions.undo(store, ANA)
     assert graph(store) == {}
-    missed.add_missed(store, "memo.txt", (0, len(text)), "gate", "REQUIRES", "key fob", ANA)
+    missed.add_missed(store, "memo.txt", (0, len(text)), missed.Said("gate", "REQUIRES", "key fob"), ANA)
     ingest(store, "memo.txt", f"A new first sentence. {text}")
     assert only(store).evidence[0].start == len("A new first sentence. ")
     library.remove(store, "memo.txt")

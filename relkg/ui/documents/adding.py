@@ -49,9 +49,11 @@ def controls(store: Store) -> None:
             notice("There is no text; paste some into the box.", "warning")
 
 
-def submit(store: Store, uploads: Sequence[Upload], *, reread: bool = False) -> None:
+def submit(store: Store, uploads: Sequence[Upload], *, reread: bool = False, duties: bool | None = None) -> None:
     """Start reading, or first show the estimate where it costs tokens. Bytes of None mean the stored file."""
     options = configuring.options_for(store.config())
+    for name, _ in uploads:
+        st.session_state.setdefault("duties-chosen", {})[name] = duties
     st.session_state["upload-turn"] = st.session_state.get("upload-turn", 0) + 1
     if kind_of(options).costs_money:
         staged, was_reread = st.session_state.get("staged", ([], reread))
@@ -99,7 +101,8 @@ def _start(store: Store, uploads: Sequence[Upload], *, reread: bool) -> None:
     options, seen = configuring.options_for(store.config()), dict[str, bytes]()
     for name, data in uploads:
         if data is None:
-            library.retry(store, name, options, everything=reread)
+            chosen = st.session_state.get("duties-chosen", {}).pop(name, None)
+            library.retry(store, name, options.model_copy(update={"duties": chosen}), everything=reread)
         elif seen.setdefault(name, data) != data:
             shell.flash(f"Two different files are named {name}; upload the folder that holds both.", "error")
         elif (added := library.add(store, name, data, options)).outcome == "duplicate":

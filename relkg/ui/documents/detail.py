@@ -7,13 +7,12 @@ from datetime import date
 import pandas as pd
 import streamlit as st
 
-from relkg.domain.schema import FALLBACK
 from relkg.domain.stored import Document
-from relkg.domain.text import DocumentText, Passage, gist, plural
+from relkg.domain.text import DocumentText, gist, plural
 from relkg.ui import reviewer, shell, signin
 from relkg.ui.documents import adding
 from relkg.ui.text import heading, marked, markup, muted, notice
-from relkg.workspace.documents import costs, inspection, library, missed
+from relkg.workspace.documents import costs, inspection, library
 from relkg.workspace.documents.inspection import Finding
 from relkg.workspace.review import corrections
 from relkg.workspace.review.decisions import Author
@@ -46,7 +45,7 @@ def show(store: Store, document: Document) -> None:
         notice(" ".join(document.left_out))
     _actions(store, document)
     if not reviewer.known():
-        with st.expander("To add or restore assertions, give your name"):
+        with st.expander("To restore assertions, give your name"):
             reviewer.form("It goes on your decisions. You are asked only once.")
     found = inspection.findings(store, document.name)
     kept, aside = [each for each in found if not each.set_aside], [each for each in found if each.set_aside]
@@ -64,6 +63,8 @@ def show(store: Store, document: Document) -> None:
 
 def _actions(store: Store, document: Document) -> None:
     with st.container(horizontal=True):
+        if document.passages and st.button("Review in the reader", icon=":material/menu_book:", type="primary"):
+            shell.go("reader", document=document.name)
         if document.active and st.button("Cancel", icon=":material/stop_circle:"):
             library.cancel(store, document.name)
             st.rerun()
@@ -120,25 +121,6 @@ def _passage(store: Store, document: Document, text: DocumentText, kept: list[Fi
     quotes = (each.evidence for each in kept if each.passage == passage.index)
     spans = [(max(0, (e.start or 0) - passage.start), (e.end or 0) - passage.start, "quote") for e in quotes]
     st.html(f'<div class="rk-text">{markup(marked(text.text[passage.start : passage.end], spans))}</div>')
-    _add_missed(store, document, text, passage)
-
-
-def _add_missed(store: Store, document: Document, text: DocumentText, passage: Passage) -> None:
-    sentences = text.sentences[passage.first : passage.stop]
-    schema = store.config().types
-    with st.expander("Add a missed relation"), st.form("missed", border=False), shell.explained():
-        sentence = st.selectbox(
-            "The sentence that states it", sentences, format_func=lambda s: text.text[s.start : s.end]
-        )
-        left, middle, right = st.columns(3)
-        subject, target = left.text_input("Subject"), right.text_input("Object")
-        kind = middle.selectbox("Relation", [k for k in schema.relations if k != FALLBACK], format_func=schema.reading)
-        if st.form_submit_button("Add and accept", type="primary"):
-            start = sentence.start if sentence.lead_in is None else text.sentences[sentence.lead_in].start
-            by = Author(reviewer.known() or "")
-            missed.add_missed(store, document.name, (start, sentence.end), subject, kind, target, by)
-            shell.flash(f"Added: {subject} {schema.reading(kind)} {target}.")
-            st.rerun()
 
 
 def _kept(document: Document, found: list[Finding]) -> None:

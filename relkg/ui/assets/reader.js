@@ -1,0 +1,177 @@
+// The state of the reader, and its keys. reader-view.js draws it; reader/desk.py is the other end.
+
+const readers = new WeakMap();
+
+class Reader {
+  constructor(root) {
+    this.root = root;
+    this.client = Math.random().toString(36).slice(2);
+    this.seq = 0;
+    this.pending = []; // Events that the server has not acknowledged.
+    this.done = []; // Decisions made here, newest last, for undo.
+    this.note = "";
+  }
+
+  receive(data, send) {
+    this.send = send;
+    const ack = data.client === this.client ? data.ack : 0;
+    const settled = this.pending.filter((event) => event.seq <= ack);
+    this.pending = this.pending.filter((event) => event.seq > ack);
+    const failed = data.problems.filter(({ seq }) => settled.some((event) => event.seq === seq));
+    const hasFailed = (seq) => failed.some((problem) => problem.seq === seq);
+    if (settled.some((event) => event.seq === data.undone?.seq)) this.status = `Undone: ${data.undone.text}`;
+    if (failed.length) [this.problem, this.status] = [failed.map(({ text }) => text).join(" "), null];
+    this.done = this.done.filter((step) => !hasFailed(step.seq));
+    // The form stays until what it sent is saved, so that a refusal loses none of the typing.
+    if (settled.some((event) => event.seq === this.form?.sent)) {
+      this.form = hasFailed(this.form.sent) ? { ...this.form, sent: null } : null;
+    }
+    const moved = data.section.place !== this.data?.section.place;
+    if (data.document !== this.data?.document) [this.done, this.status] = [[], null];
+    this.data = data;
+    if (moved) [this.form, this.selected, this.active] = [null, null, this.returning ?? data.linked];
+    if (moved) this.returning = null;
+    if (!this.current) this.active = (this.findings.find((each) => each.waits) ?? this.findings[0])?.id;
+    drawReader(this, { moved });
+  }
+
+  // The section's findings, with the verdicts that are still on their way.
+  get findings() {
+    return this.data.findings.map((finding) => {
+      const event = this.pending.findLast((each) => each.items?.some((item) => item.id === finding.id));
+      return event ? { ...finding, waits: false, routine: false, saving: true, state: event.state, stateWords: event.label } : finding;
+    });
+  }
+
+  get current() {
+    return this.findings.find((each) => each.id === this.active);
+  }
+
+  get rest() {
+    return this.findings.filter((each) => each.routine);
+  }
+
+  // While another section is on its way, a key would act on findings that are about to leave the screen.
+  get leaving() {
+    return this.pending.some((event) => event.action === "open");
+  }
+
+  emit(event) {
+    this.pending.push({ ...event, document: this.data.document, seq: ++this.seq });
+    this.send("outbox", { client: this.client, events: [...this.pending] });
+    return this.seq;
+  }
+
+  record(event, words) {
+    const seq = this.emit({ ...event, note: this.note });
+    this.done.push({ seq, active: this.active, index: this.data.section.index });
+    [this.note, this.noting, this.status] = ["", false, `${event.label}: ${words}`];
+    return seq;
+  }
+
+  decide(findings, action, label, details = {}) {
+    if (this.leaving || !findings.length || findings.some((each) => each.saving)) return null;
+    const items = findings.map(({ id, shown }) => ({ id, shown }));
+    const state = action === "reject" ? "rejected" : "accepted";
+    const words = findings.length > 1 ? `${findings.length} findings` : findings[0].claim.map(([text]) => text).join("");
+    const seq = this.record({ action, label, state, items, ...details }, words);
+    const all = this.findings;
+    const at = all.findIndex((each) => each.id === this.active);
+    this.active = [...all.slice(at + 1), ...all].find((each) => each.waits)?.id ?? this.active;
+    return seq;
+  }
+
+  step(by) {
+    const all = this.findings;
+    this.active = all[all.findIndex((each) => each.id === this.active) + by]?.id ?? this.active;
+  }
+
+  open(index) {
+    if (index >= 0 && index < this.data.outline.length) this.emit({ action: "open", index });
+  }
+
+  turn(by) {
+    this.open((this.pending.findLast((event) => event.action === "open")?.index ?? this.data.section.index) + by);
+  }
+
+  // The next section that has any of these, going round at the end.
+  nextWith(count) {
+    const { outline, section } = this.data;
+    const order = outline.map((_, at) => (section.index + 1 + at) % outline.length);
+    return order.find((at) => outline[at][count] > 0);
+  }
+
+  undo() {
+    if (this.leaving) return;
+    const step = this.done.pop();
+    this.emit({ action: "undo", of: step?.seq });
+    this.status = "Undoing…";
+    if (step && step.index !== this.data.section.index) {
+      this.open(step.index);
+      this.returning = step.active;
+    }
+    this.active = step?.active ?? this.active;
+  }
+
+  // Called when words of the text have been selected. They fill the open form's field, or can start a new finding.
+  select(selected) {
+    if (!this.form) this.selected = selected;
+    else if (selected && this.form.field in this.form.values) this.form.values[this.form.field] = selected.words;
+    else return;
+    drawReader(this, { keepText: true });
+  }
+
+  startAdding({ first, last, words }) {
+    const values = { subject: "", object: words ?? "", recipient: "", deadline: "", scope: "", exception: "" };
+    this.form = { values, type: this.data.types[0].name, first, last, field: "subject" };
+    this.selected = null;
+  }
+
+  startCorrecting(field) {
+    const { values, type } = this.current;
+    this.form = { values: { ...values }, type, finding: this.current, field };
+  }
+
+  save() {
+    const { values, type, first, last, finding, sent } = this.form;
+    if (sent) return;
+    const details = { values, relation_type: type };
+    const changed = Object.keys(values).filter((name) => values[name] !== finding?.values[name]);
+    if (finding) this.form.sent = this.decide([finding], "correct", "Corrected", { ...details, changed });
+    else {
+      const { sentences } = this.data.section;
+      const quote = { start: sentences[first].start, end: sentences[last].end, opening: sentences[first].text };
+      this.form.sent = this.record({ action: "add", label: "Added", ...quote, ...details }, `${values.subject} … ${values.object}`);
+    }
+  }
+
+  // Runs a button's or a key's action, then draws the result.
+  act(action) {
+    this.problem = null;
+    action();
+    drawReader(this, { follow: true });
+  }
+
+  onKey(event) {
+    const typing = event.target.matches?.("textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("[role=dialog]")) return;
+    const key = `${event.shiftKey ? "shift+" : ""}${event.key.toLowerCase()}`;
+    const button = [...this.root.querySelectorAll("[data-keys]")].find((each) => each.dataset.keys.split(" ").includes(key));
+    // Streamlit has its own use for R and C.
+    if (button || /^[rc]$/i.test(event.key)) event.stopImmediatePropagation();
+    if (!button) return;
+    event.preventDefault();
+    if (!event.repeat || key.startsWith("arrow")) button.click();
+  }
+}
+
+export default function ({ parentElement, data, setStateValue }) {
+  const root = parentElement.querySelector("#reader");
+  if (!readers.has(root)) {
+    const reader = new Reader(root);
+    const listener = (event) => (root.isConnected ? reader.onKey(event) : window.removeEventListener("keydown", listener, true));
+    window.addEventListener("keydown", listener, true);
+    readers.set(root, reader);
+  }
+  readers.get(root).receive(data, setStateValue);
+}

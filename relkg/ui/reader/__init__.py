@@ -1,0 +1,1 @@
+"""The Reader page, for reviewing inside a document."""
