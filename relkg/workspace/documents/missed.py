@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from relkg.domain.decisions import Act, Amendment, Verdict
-from relkg.domain.duties.identity import reworded
+from relkg.domain.duties.identity import order_in_text, reworded
 from relkg.domain.gate import Gated, told_apart
 from relkg.domain.names import concept_name
 from relkg.domain.qualifying import shared_scope
@@ -55,13 +55,13 @@ def correct_duty(store: Store, choice: Choice, said: Said, by: Author) -> int:
     with decisions.deciding(store, by) as tx:
         (rejection,) = verdicts.verdicts_for(tx, [replace(choice, action="reject")], by.name)
         old = placing.case_of(tx, rejection.triples[0])
-        quoted = min(old.live, key=lambda each: each.start or 0, default=None)
+        quoted = min(assertions.by_id(tx.db, [each.id for each in old.live]), key=order_in_text, default=None)
         if quoted is None or quoted.start is None or not {said.relation_type, old.triple.type} <= set(DUTY_TYPES):
             raise RelkgError(
                 "Only a duty that is quoted from a text can be reworded; reject it, and add the right one."
             )
         name = documents.by_id(tx.db, [quoted.document_id])[quoted.document_id].name
-        added = _assertion(tx, name, (quoted.start or 0, quoted.end), said)
+        added = _assertion(tx, name, (quoted.start, quoted.end or 0), said)
         added = _stored(tx, replace(added, object_key=reworded(old.triple.object, added.object)))
         others = (each.id for each in old.live if each.id != added.id)
         strikes = [Amendment(action="strike", assertion=id, was=old.triple) for id in others]

@@ -95,9 +95,11 @@ class Line:
 
     def opens_aside(self, start: int, end: int) -> bool:
         """Whether a stretch begins as a condition, a time or another phrase that is no noun phrase."""
-        first, *rest = self.tokens(start, end) or [None]
-        if first is None or (first.lower == "such" and rest and rest[0].lower != "as"):
-            return first is None
+        if not (tokens := self.tokens(start, end)):
+            return True
+        first, *rest = tokens
+        if first.lower == "such" and rest and rest[0].lower != "as":
+            return False
         if first.lower in listed("openers") or re.match(
             r"(?i)not? later\b|only (?:if|wh|in|after)", self.plain[start:]
         ):
