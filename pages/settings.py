@@ -1,9 +1,10 @@
 import streamlit as st
 
-from relkg.ui import settings, shell
+from relkg.ui import settings, shell, teaching
 
 SECTIONS = {
     "Engine": settings.engine,
+    "Examples": teaching.examples,
     "Thresholds": settings.thresholds,
     "Types": settings.types,
     "Glossary": settings.glossary,

@@ -48,3 +48,20 @@ def settings(assignments: tuple[str, ...], types: Path | None, glossary: Path | 
     else:
         for name, setting in config.flat().items():
             show(f"{name}={','.join(setting) if isinstance(setting, tuple) else setting}")
+
+
+@relkg.command()
+@click.option("--forget", is_flag=True, help="Drop the examples instead.")
+def learn(forget: bool) -> None:
+    """Take a few decisions as examples for the LLM engine, and print them. They go to its server in every call."""
+    from relkg.workspace.review import teaching
+
+    opened = store()
+    if forget:
+        teaching.forget(opened)
+        say("No examples are sent any more.")
+        return
+    say(teaching.learn(opened))
+    for lesson in opened.config().lessons:
+        show(lesson.in_words())
+        show(f"  “{lesson.sentence}”")

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from relkg.domain.duties.wording import is_normative
+from relkg.domain.lessons import Lesson
 from relkg.domain.records import Term
 from relkg.domain.schema import Schema, load_schema
 from relkg.domain.text import DocumentText
@@ -47,6 +48,8 @@ class Config(BaseModel):
     people: bool = False
     """Whether documents are read for the people pack. Statements, imports and decisions always know it."""
     glossary: tuple[Term, ...] = ()
+    lessons: tuple[Lesson, ...] = ()
+    """Examples for a model. They quote documents, so each goes when its quote does."""
     auto_accept: tuple[Literal["remove_concept", "remove_fact", "reclassify_concept", "correct_fact"], ...] = ()
     input_price: float = Field(default=0, ge=0)
     output_price: float = Field(default=0, ge=0)
@@ -69,5 +72,5 @@ class Config(BaseModel):
 
     def flat(self) -> dict[str, Any]:
         """The settings that are one value each."""
-        rest = self.model_dump(exclude={"options", "thresholds", "custom_types", "glossary"})
+        rest = self.model_dump(exclude={"options", "thresholds", "custom_types", "glossary", "lessons"})
         return self.options.model_dump(exclude={"run", "duties"}) | self.thresholds.model_dump() | rest

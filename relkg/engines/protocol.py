@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from typing import Protocol
 
+from relkg.domain.lessons import Lesson
 from relkg.domain.records import Assertion, Extraction, Provenance, Reflection, Term
 from relkg.domain.schema import Schema
 from relkg.domain.statements import Interpretation
@@ -14,7 +15,7 @@ from relkg.domain.text import DocumentText, Passage
 
 @dataclass(frozen=True)
 class Brief:
-    """All that an extraction may depend on. No other document is in it."""
+    """All that an extraction may depend on. Of other documents it holds only the lessons."""
 
     document: DocumentText
     schema: Schema
@@ -23,6 +24,7 @@ class Brief:
     """The glossary is the whole catalogue: the engine declares no concept of its own."""
     title: str = ""
     """The name that "this Regulation" has in what the gate kept."""
+    lessons: tuple[Lesson, ...] = ()
 
 
 class Engine(Protocol):

@@ -15,7 +15,7 @@ from relkg.domain.states import DocumentStatus, PassageStatus
 from relkg.domain.stored import ACTIVE, UNFINISHED, PassageState, StoredDocument
 from relkg.domain.text import DocumentText, Passage, Sentence
 from relkg.errors import RelkgError
-from relkg.store import sentences
+from relkg.store import log, sentences
 from relkg.store.sql import as_records, insert_all, select_in, selecting
 from relkg.store.tables import documents, files, passages, texts
 
@@ -123,6 +123,7 @@ def add_to_counts(db: Connection, counts: dict[str, list[int]]) -> None:
 
 
 def remove(db: Connection, document: str) -> None:
+    log.drop_lessons(db, document)
     db.execute(delete(documents).where(documents.c.id == document))
 
 
@@ -170,6 +171,7 @@ def save_text(db: Connection, document: str, sha256: str, text: DocumentText) ->
         [{"document_id": document, "number": p.index, "status": PassageStatus.PENDING} for p in text.passages],
     )
     sentences.index(db, document, text)
+    log.drop_lessons(db, document, unless_in=text.text)
     pages = max((*(number for _, number in text.pages), *text.unread_pages), default=0)
     # A corrected date stays, unless this version gives another date than the last did.
     date = case((documents.c.own_date.is_not_distinct_from(text.date), documents.c.date), else_=text.date)

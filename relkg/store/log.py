@@ -34,6 +34,14 @@ def save_config(db: Connection, new: Config) -> None:
     _changed(db, config=new.model_dump_json())
 
 
+def drop_lessons(db: Connection, document: str, *, unless_in: str = "") -> None:
+    """Drop the examples that quote a document, but for those whose quote is in this text."""
+    if db.scalar(select(state.c.id).where(state.c.config.contains(document, autoescape=True))) is not None:
+        old = config(db)
+        kept = tuple(each for each in old.lessons if each.document_id != document or each.quote in unless_in)
+        save_config(db, old.model_copy(update={"lessons": kept}))
+
+
 def entries(db: Connection, known: tuple[Entry, ...] = ()) -> tuple[Entry, ...]:
     """The whole log. It only grows, and ids count from 1, so entries already known are not read again."""
     known = known[: db.scalar(select(func.max(decisions.c.id))) or 0]

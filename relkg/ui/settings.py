@@ -78,7 +78,7 @@ def engine(store: Store, config: Config) -> None:
         )
         prices["currency"] = columns[5].text_input("Currency", config.currency, max_chars=8)
     options = config.options.model_copy(update=chosen)
-    notice(configuring.what_leaves(options))
+    notice(configuring.what_leaves(options, config))
     chosen["reflexion"] = st.toggle("Reflexion: check each passage for mistakes, and propose changes", now["reflexion"])
     automatic = st.multiselect(
         "Accept without review", list(_PROPOSALS), config.auto_accept, _PROPOSALS.__getitem__, placeholder="No proposal"

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from relkg.domain.config import Config, EngineOptions
+from relkg.domain.text import plural
 from relkg.engines import kind_of
 from relkg.engines.llm import keys
 from relkg.errors import RelkgError
@@ -67,15 +68,19 @@ def change(store: Store, **changes: Any) -> Config:
     return new
 
 
-def what_leaves(options: EngineOptions) -> str:
+def what_leaves(options: EngineOptions, config: Config) -> str:
     if not kind_of(options).uses_a_server:
         return f"Nothing leaves this machine: the {options.engine} engine runs here."
     url = keys.address(options.base_url)
     local = keys.is_loopback(url)
+    decisions = "Files and decisions are not sent."
+    if config.lessons:
+        examples = plural(len(config.lessons), "example")
+        decisions = f"Every call also holds {examples} from your decisions, with the sentences. Files are not sent."
     return (
         f"Sent to {url}{', on this machine' * local}: the text and headings of every passage, the glossary terms"
         " that occur in it, your types, and typed statements with the relations that they concern."
-        " Files and decisions are not sent."
+        f" {decisions}"
     )
 
 

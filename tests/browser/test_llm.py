@@ -67,6 +67,13 @@ def test_from_settings_to_an_accepted_proposal(serve, visit, store, tmp_path):
     press(page, "a")
     assert set(graph(store)) == {"Alpha REQUIRES Zeta", "Orion USES Vega"}
 
+    go(page, "Settings")
+    page.get_by_role("tab", name="Examples").click()
+    page.get_by_role("button", name="Learn from my decisions").click()
+    expect(page.get_by_text("Corrected: Zeta REQUIRES Alpha → Alpha REQUIRES Zeta")).to_be_visible()
+    page.get_by_role("button", name="Forget the examples").click()
+    wait_for(lambda: not store.config().lessons)
+
 
 def test_a_preset_fills_in_the_address(serve, visit, store):
     page = visit(serve())

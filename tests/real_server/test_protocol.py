@@ -13,9 +13,9 @@ import pytest
 
 from relkg.domain.config import EngineOptions
 from relkg.domain.schema import load_schema
-from relkg.engines.llm import replies
 from relkg.engines.llm.client import Client
 from relkg.engines.llm.engine import LlmEngine
+from relkg.engines.llm.shapes import ExtractionReply, ReflexionReply, json_schema
 from relkg.engines.protocol import Brief, Ledger
 from relkg.reading import read_text
 from tests.support import RELKG, run
@@ -60,7 +60,7 @@ def assert_fits(value, shape):
 def assert_strict_and_counted(options, ledger, shape):
     dialect = Client(options, ledger).dialect
     print(dialect, ledger.spent, *ledger.answers, sep="\n")
-    assert dialect.format == "json_schema", "the server refused the strict schema"
+    assert dialect.format == "schema", "the server refused the strict schema"
     assert_fits(json.loads(ledger.answers[0]), shape)
     assert ledger.spent
     assert all(usage.calls == 1 and usage.prompt_tokens > 0 and usage.completion_tokens > 0 for usage in ledger.spent)
@@ -71,13 +71,12 @@ def test_extraction_and_reflexion_answer_in_their_strict_schemas(options):
     brief, (passage,) = Brief(document, schema), document.passages
 
     ledger = Recorder()
-    found = LlmEngine(brief, options, ledger).extract(passage)
-    assert_strict_and_counted(options, ledger, replies.extraction_shape(schema, may_declare=True))
-    assert not found.malformed
+    LlmEngine(brief, options, ledger).extract(passage)
+    assert_strict_and_counted(options, ledger, json_schema(ExtractionReply, schema))
 
     ledger = Recorder()
     LlmEngine(brief, options, ledger).reflect(passage, [])
-    assert_strict_and_counted(options, ledger, replies.reflection_shape())
+    assert_strict_and_counted(options, ledger, json_schema(ReflexionReply, schema))
 
 
 def test_a_short_document_ends_done(options, tmp_path):

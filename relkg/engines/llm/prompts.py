@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from functools import cache
 from string import Template
 from typing import TypeVar
 
+from relkg.domain.lessons import Lesson
 from relkg.domain.names import digest, name_key
 from relkg.domain.records import Assertion, Concept
 from relkg.domain.schema import Schema
@@ -35,14 +37,25 @@ def fill(name: str, schema: Schema, **more: str) -> str:
 
 
 def instructions(name: str, brief: Brief) -> str:
-    """The rules for extraction or reflexion, which are the same for every passage."""
-    return fill(
+    """The rules for extraction or reflexion, then the workspace's examples. They are the same for every passage."""
+    rules = fill(
         name,
         brief.schema,
         types=fill("types", brief.schema),
         duties=f"\n{_template('duties')}\n" if brief.schema.has_duties else "",
         catalogue_rule=_template("glossary_only") if brief.glossary_only else "Prefer a name in TERMS.",
     )
+    lessons = [_lesson_line(each) for each in brief.lessons if each.types <= brief.schema.relations.keys()]
+    return "\n".join([rules, "", _template("lessons"), *lessons]) if lessons else rules
+
+
+def _lesson_line(lesson: Lesson) -> str:
+    readings = (
+        f"{verdict}: {'|'.join((each.subject, each.type, each.object, *each.flags))}"
+        for verdict, each in (("wrong", lesson.wrong), ("right", lesson.right))
+        if each
+    )
+    return " ".join(f"{json.dumps(lesson.sentence, ensure_ascii=False)} => {'; '.join(readings)}".split())
 
 
 def version(*prompts: str) -> str:

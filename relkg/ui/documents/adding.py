@@ -94,7 +94,7 @@ def _estimate(store: Store, uploads: Sequence[Upload], *, reread: bool) -> None:
                 st.session_state["estimate"] = config, costs.estimate(store, uploads, options, reread=reread)
         told += f" {st.session_state['estimate'][1].in_words(config, options)}"
     st.text(told)
-    muted(configuring.what_leaves(options))
+    muted(configuring.what_leaves(options, config))
 
 
 def _start(store: Store, uploads: Sequence[Upload], *, reread: bool) -> None:

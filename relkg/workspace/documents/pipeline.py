@@ -57,7 +57,7 @@ class Pipeline:
     ) -> None:
         schema = config.types_for(document, options)
         self._exceptions = CarriedExceptions(document) if schema.has_duties else None
-        brief = Brief(document, schema, config.glossary, options.glossary_only, title)
+        brief = Brief(document, schema, config.glossary, options.glossary_only, title, config.lessons)
         self.engine = make_engine(brief, options, ledger or Ledger())
         self.concurrency = self.engine.concurrency
         self._gate = Gate(schema, config.thresholds, config.glossary, document, title)
