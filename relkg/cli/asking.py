@@ -8,7 +8,8 @@ import click
 
 from relkg.cli.base import author_options, emit, json_option, relkg, say, show, workspace
 from relkg.cli.review import print_relations
-from relkg.exchange.palette import ANSWER_LOOKS, STEP_WORDS
+from relkg.errors import RelkgError
+from relkg.exchange.palette import STEP_WORDS
 
 
 @relkg.command()
@@ -17,14 +18,22 @@ from relkg.exchange.palette import ANSWER_LOOKS, STEP_WORDS
     "--delete", is_flag=True, help="Delete mode: reject the relation, or remove the concept, that TEXT names."
 )
 @click.option("--yes", "-y", is_flag=True, help="Apply the plan without asking.")
+@click.option("--overrule", is_flag=True, help="With --yes, also replace another person's verdict.")
 @author_options
 @json_option
-def tell(text: str, delete: bool, yes: bool, by: str, note: str, as_json: bool) -> None:
+def tell(text: str, delete: bool, yes: bool, overrule: bool, by: str, note: str, as_json: bool) -> None:
     """Show what a statement would add and end, and apply that once confirmed."""
     opened = workspace(by)
     plan = opened.plan(text, delete=delete)
-    for line in (*(f"{STEP_WORDS[step.action]}: {step.sentence}" for step in plan.steps), " ".join(plan.reasoning)):
-        (say if as_json else show)(line)
+    write = say if as_json else show
+    for step in plan.steps:
+        write(f"{STEP_WORDS[step.action]}: {step.sentence}")
+        for verdict in step.verdicts_of_others(by):
+            write(f"    {verdict.sentence}")
+    write(" ".join(plan.reasoning))
+    replaced = [each for step in plan.steps for each in step.verdicts_of_others(by) if each.is_replaced]
+    if yes and replaced and not overrule:
+        raise RelkgError(f"The plan replaces {replaced[0].reviewer}'s verdict; give --overrule, or leave out --yes.")
     if plan.steps and not yes:
         click.echo("Apply this plan? [y/N] ", nl=False, err=True)
         yes = sys.stdin.readline().strip().lower() in ("y", "yes")
@@ -40,15 +49,23 @@ def tell(text: str, delete: bool, yes: bool, by: str, note: str, as_json: bool) 
 @click.option("--details", is_flag=True, help="Print the relations and their quotes too.")
 @json_option
 def ask(text: str, details: bool, as_json: bool) -> None:
-    """Answer a question from the graph alone."""
+    """Answer a question from the graph. Where that cannot, show what it holds and what the documents say."""
     found = workspace().ask(text)
     if as_json:
         emit(found.to_dict())
         return
-    show(f"{ANSWER_LOOKS[found.answer][0]}. {found.sentence}")
-    say(f"Read as: {found.read_as}")
-    if details:
-        print_relations([*found.relations, *found.history], as_json, quotes=5)
+    show(found.headline)
+    if found.understood:
+        say(f"Read as: {found.read_as}")
+    elif found.did_you_mean:
+        say(f"Did you mean {' or '.join(found.did_you_mean)}?")
+    is_open = not found.understood or found.answer == "NO_EVIDENCE"
+    if details or is_open or found.paths:
+        quotes = 5 if details else 1 if found.paths else 0
+        print_relations([*found.relations, *found.history, *found.related], as_json, quotes=quotes)
+    if details or is_open:
+        for excerpt in found.passages:
+            show(f"\n{excerpt.citation}\n{excerpt.sentence}")
 
 
 @relkg.command()

@@ -112,12 +112,10 @@ def document_id(name: str) -> str:
     return digest("d", name)
 
 
-def phrase_keys(text: str) -> list[str]:
-    """The key of every short run of the text's words, for finding the names in it."""
+def phrase_spans(text: str) -> list[tuple[int, int]]:
+    """The offsets of every short run of the text's words, for finding the names in it."""
     tokens = [match.span() for match in _TOKEN.finditer(text)]
-    key_of = name_key.__wrapped__  # These phrases would flush the cache.
-    runs = (text[start:end] for at, (start, _) in enumerate(tokens) for _, end in tokens[at : at + _MOST_TOKENS])
-    return list(dict.fromkeys(map(key_of, runs)))
+    return [(start, end) for at, (start, _) in enumerate(tokens) for _, end in tokens[at : at + _MOST_TOKENS]]
 
 
 def keys_in(text: str, keys: Sequence[str]) -> list[str]:

@@ -2,26 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE
 
 ANY = "*"
-
-# Lower case only, as May and Will are names.
-_HEDGE = re.compile(
-    r"\b(?:may|might|could|would|should|will|perhaps|maybe|possibly|probably|likely|reportedly|allegedly|apparently"
-    r"|supposedly|rumou?r\w*|thinks?|thinking|thought|believes?|heard|seems?|considering|about to"
-    r"|going to|almost|nearly"
-    r"|(?:wants?|wanted|plans?|planned|planning|hopes?|intends?|expected|threaten\w*|tried|trying|applied) to)\b"
-    r"|['’]ll\b|^(?:Perhaps|Maybe|Possibly|Probably|Reportedly|Allegedly|Apparently|Rumou?r|Suppose|If|Unless)\b|\?\s*$"
-)
-
-
-def is_hedged(statement: str) -> bool:
-    return bool(_HEDGE.search(statement.strip()))
 
 
 @dataclass(frozen=True)
@@ -48,14 +34,50 @@ class Interpretation:
     understood: bool = True
 
 
-@dataclass(frozen=True)
-class Query:
-    """A question. An end that is None is asked for; no types means any."""
+class Pattern(NamedTuple):
+    """The relations that a question is about. An end that is None is asked for, and no type means any."""
 
     subject: str | None = None
-    types: tuple[str, ...] = ()
+    type: str | None = None
     object: str | None = None
-    kind: Literal["relations", "about", "path"] = "relations"
+
+
+Tense = Literal["holds", "held", "can hold", "ended"]
+
+
+@dataclass(frozen=True)
+class Query:
+    """A question in which every word is accounted for."""
+
+    parts: tuple[tuple[Pattern, ...], ...]
+    """One part for each name in a list ("Kafka or Redis"), with a pattern for each meaning of the wording."""
+    kind: Literal["relations", "about", "path", "impact", "duties"] = "relations"
+    tense: Tense = "holds"
+    negated: bool = False
+    either: bool = False
+    """The names were joined by "or", so one part is enough."""
+    scope: str | None = None
+    """Words after the object, which the relation's own scope must match."""
+    noun: str | None = None
+    """The kind of thing that is asked for: "database" in "Which database does it use?"."""
+    yes_or_no: bool = False
+
+    @classmethod
+    def single(cls, pattern: Pattern, kind: Literal["relations", "about", "path", "impact"] = "relations") -> Query:
+        return cls(((pattern,),), kind)
+
+    @property
+    def first(self) -> Pattern:
+        return self.parts[0][0]
+
+    @property
+    def names(self) -> list[str]:
+        ends = (end for part in self.parts for pattern in part for end in (pattern.subject, pattern.object))
+        return list(dict.fromkeys(filter(None, ends)))
+
+    @property
+    def is_open(self) -> bool:
+        return self.first.subject is None or self.first.object is None
 
 
 class Known(Protocol):
@@ -67,6 +89,18 @@ class Known(Protocol):
 
     def holds(self, subject: str, relation_type: str, target: str) -> bool:
         """Whether that relation is current."""
+        ...
+
+    def objects(self, subject: str, relation_type: str) -> list[str]:
+        """The objects of the subject's current relations of that type."""
+        ...
+
+    def concepts_in(self, text: str) -> list[str]:
+        """The concepts that the text names, without those whose name is only part of a longer one there."""
+        ...
+
+    def is_named(self, name: str, text: str) -> bool:
+        """Whether the text has that name, or another name of the same concept."""
         ...
 
     def facts_about(self, text: str) -> list[tuple[str, str, str]]:

@@ -63,10 +63,10 @@ def make_interpreter(schema: Schema, known: Known, options: EngineOptions) -> In
 
 def read_question(text: str, schema: Schema, known: Known, options: EngineOptions) -> Query | None:
     """By its wording, which costs nothing. A model reads only what that cannot."""
-    from relkg.engines.grammar import questions
+    from relkg.engines.grammar.questions import QuestionReader
 
-    query = questions.read_question(text, schema, known)
-    unsure = query is None or (query.kind == "about" and known.type_of(query.subject or "") is None)
-    if unsure and kind_of(options).uses_a_server:
-        return resolve_name(kind_of(options).interpreter)(schema, known, options).read_question(text) or query
+    reader, kind = QuestionReader(schema, known), kind_of(options)
+    query = reader.read(text)
+    if query is None and kind.uses_a_server and not reader.knows_wording(text):
+        return resolve_name(kind.interpreter)(schema, known, options).read_question(text)
     return query

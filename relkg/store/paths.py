@@ -31,3 +31,17 @@ def shortest(db: Connection, start: str, goal: str, where: Filter) -> list[str]:
             break
         frontiers[side] = reached
     return []
+
+
+def leading_to(db: Connection, goal: str, where: Filter, most: int) -> dict[str, list[str]]:
+    """The nearest concepts from which relations lead to the goal, each with the ids of those on a shortest path."""
+    routes: dict[str, list[str]] = {goal: []}
+    frontier = [goal]
+    query = select(relations.c.id, *ENDS).where(passing(where))
+    while frontier and len(routes) <= most:
+        steps, frontier = sorted(map(tuple, select_in(db, query, relations.c.object_key, frontier))), []
+        for id, source, target in steps:
+            if source not in routes:
+                routes[source] = [id, *routes[target]]
+                frontier.append(source)
+    return dict(list(routes.items())[1 : most + 1])

@@ -116,7 +116,7 @@ class Workspace:
         telling.apply(self._store, plan, decisions.Author(self._reviewer, note))
 
     def ask(self, question: str) -> Answer:
-        """Answer a question from the graph alone."""
+        """Answer a question from the graph, with the passages that match it."""
         return asking.ask(self._store, question, self._options())
 
     def search(self, text: str, limit: int = searching.USUAL) -> list[Excerpt]:

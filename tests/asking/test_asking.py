@@ -77,13 +77,27 @@ def test_a_near_miss_is_suggested_and_not_assumed():
 
 def test_a_confirmation_names_its_caveats_and_an_ending_is_history(store):
     decide(store, "NIS2 APPLIES_TO banks", "accept", scope="large ones")
-    assert "(large ones) (according to Ana; a source dissents" in ask("Does NIS2 apply to banks?")["sentence"]
+    assert "banks (large ones) (according to Ana; a source dissents" in ask("Does NIS2 apply to banks?")["sentence"]
     decide(store, "NIS2 APPLIES_TO banks", "end")
     found = ask("Does NIS2 apply to banks?")
     assert (found["answer"], found["relations"], len(found["history"])) == ("NO_EVIDENCE", [], 1)
 
 
-def test_a_question_that_is_not_understood_fails():
-    result = run("ask", "Why is the sky blue today?")
-    assert (result.code, result.out) == (1, "")
-    assert "not understood" in result.err
+def test_a_question_that_is_not_understood_has_no_verdict_but_the_facts():
+    found = ask("Does NIS2 hardly require risk management?")
+    assert (found["understood"], found["answer"], found["reply"]) == (False, "UNCERTAIN", None)
+    assert "NIS2 requires risk management" in found["headline"]
+    assert found["relations"][0]["object"] == "risk management"
+    assert run("ask", "Why is the sky blue today?").code == 0
+    assert run("ask", " ").code == 1
+
+
+def test_an_answer_carries_scope_exceptions_dates_and_unverified_quotes(store):
+    qualifiers = {"context_hint": "on Windows", "exception": "unless it is offline", "since": "v1.2"}
+    load(store, *(record(source, **qualifiers) for source in "ab"))
+    decide(store, "Zeta REQUIRES Alpha", "accept")
+    assert ask("Does Zeta require Alpha?")["headline"] == (
+        "Yes. Confirmed: Zeta requires Alpha (on Windows), unless it is offline, since v1.2"
+        " (according to Ana; its quotes are UNVERIFIED)."
+    )
+    assert ask("Is Zeta independent of Alpha?")["reply"] is None

@@ -6,7 +6,8 @@ import pytest
 from relkg import RelkgError, Workspace
 from relkg.errors import StaleDecisionError
 from relkg.workspace.graph import concepts
-from tests.support import derived_rows, graph, load, maturities, rebuilt_rows, record, run
+from relkg.workspace.review.decisions import Author
+from tests.support import decide, derived_rows, graph, load, maturities, only, rebuilt_rows, record, run
 
 PEOPLE = [
     ("Ana", "Google", "Microsoft"),
@@ -204,3 +205,42 @@ def test_a_plan_is_not_applied_to_a_graph_that_has_changed(told):
     told("Ana works at Initech")
     with pytest.raises(StaleDecisionError):
         told.workspace.apply(plan)
+
+
+@pytest.mark.parametrize(
+    ("statement", "flags"),
+    [
+        ("Ana works at Hooli", ()),
+        ("Ana does not work at Initech", ()),
+        ("Ana is an auditor at Initech", ()),
+        ("Ana works at Initech", ("--delete",)),
+        ("Delete Ana", ("--delete",)),
+    ],
+)
+def test_another_reviewer_is_never_overruled_unseen(store, told, statement, flags):
+    load(store, record("cv", "Ana", "WORKS_AT", "Initech"))
+    early = told.workspace.plan(statement, delete=bool(flags))
+    decide(store, "Ana WORKS_AT Initech", "accept", by=Author("Carla"))
+    before = graph(store)
+    with pytest.raises(StaleDecisionError, match="Carla has decided that since"):
+        told.workspace.apply(early)
+    refused = run("tell", statement, *flags, "--yes", "--by", "Ben")
+    assert "Carla accepted “Ana works at Initech”" in refused.out
+    assert (refused.code, graph(store)) == (1, before)
+    assert run("tell", statement, *flags, "--yes", "--by", "Ben", "--overrule").code == 0
+    assert graph(store) != before
+
+
+def test_a_verdict_that_says_the_same_stays_its_authors(store):
+    load(store, record("cv", "Ana", "WORKS_AT", "Initech"))
+    decide(store, "Ana WORKS_AT Initech", "accept", by=Author("Carla"), scope="auditor")
+    assert run("tell", "Ana works at Initech", "--yes", "--by", "Ben").code == 0
+    assert (only(store).decided_by, only(store).scope) == ("Carla", "auditor")
+
+
+def test_an_ending_is_dated_by_the_statement_and_never_by_the_click(told):
+    told("Acme uses Kafka and Redis", "Acme dropped Kafka in March 2024", "Acme dropped Redis on Friday")
+    assert [told.workspace.ask(f"Does Acme use {name}?").headline for name in ("Kafka", "Redis")] == [
+        "No longer: Acme no longer uses Kafka, since March 2024 (according to Ben).",
+        "No longer: Acme no longer uses Redis (according to Ben).",
+    ]

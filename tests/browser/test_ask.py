@@ -20,7 +20,7 @@ def test_tell_then_ask_then_review(page, store):
         expect(page.get_by_label("Statement")).to_have_count(1)
     page.get_by_label("Question").fill("Where does Ana work?")
     page.keyboard.press("Enter")
-    expect(page.locator(".rk-answer")).to_have_text("ConfirmedAna works at Hooli (according to Ana).")
+    expect(page.locator(".rk-answer")).to_have_text("Confirmed: Ana works at Hooli (according to Ana).")
     page.get_by_text("Details", exact=True).click()
     expect(page.get_by_text("Ana: end (Ana joined Hooli)")).to_be_visible()
     page.get_by_role("link", name="Review it").first.click()

@@ -49,11 +49,22 @@ def test_one_call_makes_the_plan_and_the_wildcard_expands(store, server):
         ("Ana uses Emacs", [fact("Ana", "USES", "*"), fact("Ana", "USES", "Vim")], [fact("Ana", "USES", "Emacs")]),
         ("Ana manages Hooli", [fact("Ana", "WORKS_AT", "*")], [fact("Ana", "MANAGES", "Hooli")]),
         ("Ana left Initech", [{"subject": 7}], []),
+        ("Ana did not leave Initech", [fact("Ana", "WORKS_AT", "Initech")], []),
+        ("Ana works at Initech Corp", [fact("Ana", "WORKS_AT", "Initech")], [fact("Ana", "WORKS_AT", "Initech Corp")]),
+        ("Ana works at Initech and Hooli", [fact("Ana", "WORKS_AT", "*")], [fact("Ana", "WORKS_AT", "Hooli")]),
+        ("Ana works at the Berlin office", [fact("Ana", "WORKS_AT", "*")], [fact("Ana", "WORKS_AT", "Berlin office")]),
+        ("Ana is the manager of Ledger", [], [fact("Ana", "WORKS_AT", "Ledger")]),
+        ("Ana is an expert at Python", [], [fact("Ana", "WORKS_AT", "Python")]),
+        ("Carla hired Ana", [], [fact("Ana", "WORKS_AT", "Carla")]),
+        ("Ana joined Engineering", [], [fact("Ana", "WORKS_AT", "Engineering")]),
+        ("Ana joined Ben for lunch", [], [fact("Ana", "WORKS_AT", "Ben")]),
+        ("Ana joins Hooli in January", [fact("Ana", "WORKS_AT", "*")], [fact("Ana", "WORKS_AT", "Hooli")]),
+        ("Ana does not only use Vim", [], [fact("Ana", "USES", "Vim", is_negated=True)]),
     ],
 )
 def test_a_careless_removal_ends_nothing(store, server, statement, remove, add):
     tell(server, statement, remove=remove, add=add)
-    assert "ENDED" not in maturities(store).values()
+    assert set(maturities(store).values()) == {"VALIDATED"}
 
 
 def test_an_addition_needs_more_than_its_threshold(store, server):
@@ -74,3 +85,22 @@ def test_the_model_reads_a_question_and_the_graph_answers_it(server):
     server.script = lambda request: {"queries": [query], "answer": "At Hooli."}
     (found,) = run("ask", "Où travaille Ana ces jours-ci ?", "--json", "--engine", "llm").records
     assert (found["answer"], found["relations"][0]["object"]) == ("CONFIRMED", "Initech")
+
+
+@pytest.mark.parametrize(
+    ("question", "understood"),
+    [
+        ("Is Ana on the payroll of Initech?", True),
+        ("Is Ana not on the payroll of Initech?", False),
+        ("Is Ana zorbly on the payroll of Initech?", False),
+        ("Was Ana on the payroll of Initech?", False),
+        ("Does Ana rarely work at Initech?", False),
+        ("Is Bob on the payroll of Initech?", False),
+        ("Est-ce que Ana ne travaille pas chez Initech ?", False),
+    ],
+)
+def test_a_reading_that_loses_a_word_gives_no_verdict(server, question, understood):
+    query = {"kind": "relations", **fact("Ana", "WORKS_AT", "Initech"), "wording": "on the payroll of"}
+    server.script = lambda request: {"queries": [query]}
+    (found,) = run("ask", question, "--json", "--engine", "llm").records
+    assert (found["understood"], found["answer"]) == (understood, "CONFIRMED" if understood else "UNCERTAIN")

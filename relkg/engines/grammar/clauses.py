@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from relkg.domain.schema import Schema
-from relkg.engines.embedded.cues import Cue, Sense, compile_cues
-from relkg.engines.embedded.lexicon import is_participle, stem
+from relkg.engines.embedded.cues import Cue, Sense, compile_cues, cues_at
+from relkg.engines.embedded.lexicon import is_participle, listed, stem
 
 BE = {"is", "are", "was", "were", "be", "been", "being", "am", "got", "gets"}
 ARTICLES = {"a", "an", "the"}
@@ -17,6 +17,7 @@ _HELPERS = {
     "just", "recently", "currently", "already", "finally", "officially", "actually", "really", "always", "only",
     "directly", "once", "formerly", "previously", "since", "then", "can", "cannot", "must", "shall", "may", "might",
     "could", "will", "would", "should", "stopped", "ceased", "quit", "started", "began", "to", "successfully",
+    "ever", "stop",
 }  # fmt: skip
 _CONTRACTIONS = {"can(?:['’]t|not)": "can not", "won['’]t": "will not", "(what|who|where)['’]s": r"\1 is"}
 _ABBREVIATION = re.compile(r"\b(?:Inc|Ltd|Co|Corp|Jr|Sr|Bros|[A-Z]\.[A-Z])\.$")
@@ -35,11 +36,16 @@ class Clause:
     def is_over(self) -> bool:
         """Whether the helper words say that it was so, and is no more."""
         said = " ".join(self.helpers)
-        return bool(re.search(r"no longer|used to|stopped|ceased|quit|formerly|previously", said))
+        return bool(re.search(r"no longer|used? to|stop|ceased|quit|formerly|previously", said))
 
     @property
     def is_denied(self) -> bool:
         return "not" in self.helpers or "never" in self.helpers
+
+    @property
+    def is_negative(self) -> bool:
+        """Whether the wording denies the relation by itself, as "exempt from" does."""
+        return any(stem(word) in map(stem, listed("negative_cues")) for word in self.wording.split())
 
 
 def plain(text: str) -> str:
@@ -55,6 +61,13 @@ def name(text: str) -> str:
     """A name without the quotes and the article around it."""
     text = re.sub(r"^(?:a|an|the|The|An) ", "", text.strip(" ,;:"))
     return text[1:-1] if len(text) > 2 and text[0] in "\"'“‘" and text[-1] in "\"'”’" else text
+
+
+def members(text: str, is_known: Callable[[str], bool]) -> list[str]:
+    """The names in a list. One that the graph knows stays whole, even with an "and" in it."""
+    if is_known(name(text)) or not re.search(r" (?:and|or|nor) ", text):
+        return [name(text)]
+    return [name(part) for part in re.split(r",? (?:and|or|nor) |, ", re.sub(r"^(?:both|either) ", "", text))]
 
 
 def best_clause(
@@ -74,7 +87,7 @@ def best_clause(
 def _readings(words: list[str], schema: Schema) -> Iterator[tuple[Clause, int]]:
     """Each way to read the words, with how much its cue looks like the verb."""
     for at in range(1, len(words)):
-        for cue in compile_cues(schema).get(stem(words[at]), ()):
+        for cue in cues_at(words[at], compile_cues(schema)):
             if (stop := _end_of(cue, words, at)) is None:
                 continue
             start = at
@@ -97,7 +110,7 @@ def _readings(words: list[str], schema: Schema) -> Iterator[tuple[Clause, int]]:
 
 
 def _is_helper(words: list[str], at: int) -> bool:
-    return words[at] in _HELPERS or (words[at] == "used" and words[at + 1] == "to") or words[at] == "NOT"
+    return words[at] in _HELPERS or (words[at] in ("use", "used") and words[at + 1] == "to") or words[at] == "NOT"
 
 
 def _end_of(cue: Cue, words: list[str], at: int) -> int | None:

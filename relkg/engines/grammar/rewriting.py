@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
 from relkg.domain.schema import Schema
+from relkg.domain.statements import Known
+from relkg.domain.updates.safety import MONTHS
+from relkg.domain.updates.sorts import ORGANISATION, listed, sort_of, words_of
 from relkg.engines.embedded.cues import Sense
 from relkg.engines.grammar.clauses import Clause, best_clause, name
 
-_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 _UNIT = r"(?:day|week|month|quarter|year|spring|summer|autumn|fall|winter|\w+day)"
 _TIME = (
     r"(?:now|today|yesterday|recently|currently|nowadays|these days|again|too|as well|for good"
-    rf"|(?:last|this) (?:{_UNIT}|{_MONTH})"
-    rf"|(?:an?|\w+|a few) {_UNIT}s? ago|(?:in|since|on|as of) (?:(?:\d\d? )?(?:{_MONTH})(?:"
+    rf"|(?:last|this) (?:{_UNIT}|{MONTHS}|morning)|(?:on|since) [A-Z]\w+day"
+    rf"|(?:an?|\w+|a few) {_UNIT}s? ago|(?:in|since|on|as of) (?:(?:\d\d? )?(?:{MONTHS})(?:"
     rf" \d\d?,?)?(?: \d{{4}})?|\d{{4}}(?:-\d\d-\d\d)?|today))"
 )
 _ADVERBS = r"(?: (?:now|currently|still|also|not|no longer))*"
@@ -22,15 +23,6 @@ _ROLE = re.compile(
     rf"(?P<who>.+?)(?P<before>{_ADVERBS}) (?P<verb>is|was|became|has become|used to be|(?:works|is"
     r" working|is employed|serves) as)"
     rf"(?P<after>{_ADVERBS}) (?P<article>an? |the )?(?P<role>.+?) (?:at|(?P<loose>for|with|of)(?!.* at )) (?P<where>.+)"
-)
-_JOB = re.compile(
-    r"(?i)\b(?:engineer|developer|programmer|manager|director|analyst|scientist|researcher|designer|architect|officer"
-    r"|lawyer|counsel|accountant|auditor|consultant|employee|intern|president|professor|nurse|teacher|c[a-z]{1,2}o|vp)$"
-)
-_NO_JOB = re.compile(
-    r"(?i)\b(?:guest|visitor|customer|client|speaker|candidate|applicant|fan|user|shareholder|investor|attendee|patient"
-    r"|student|member|advis[eo]r|volunteer|contributor|regular|tool|library|system|service|standard|used|good|bad"
-    r"|future|prospective|aspiring)\b"
 )
 _SWITCHES = (
     r"(.+?)(?: has| have)? (?:moved|switched|migrated|changed|transferred|relocated|went)(?: jobs|"
@@ -52,21 +44,24 @@ def sentences(text: str) -> list[str]:
     return [part.strip() for part in re.split(rf"{ends}(?<!Yahoo!)\s+|\s*[;\n]\s*", text) if part.strip()]
 
 
-def clauses(text: str, schema: Schema, is_known: Callable[[str], bool]) -> list[str]:
+def clauses(text: str, schema: Schema, known: Known) -> list[str]:
     """Cut at "and" or "but" where a verb follows. A clause that shares the subject begins with "it"."""
+
+    def read(part: str) -> Clause | None:
+        return best_clause(employment(part, known)[0], schema, lambda each: known.type_of(each) is not None)
+
     text = (
         re.sub(r" to (?:join|work (?:at|for)) ", " and joined ", text) if re.search(r" (?:left|quit) ", text) else text
     )
     for joint in re.finditer(r",? (?:and|but)(?: then)? ", text):
         head, tail = text[: joint.start()], text[joint.end() :]
-        shared = best_clause(employment(f"it {tail}")[0], schema, is_known)
-        own = best_clause(employment(tail)[0], schema, is_known)
+        shared, own = read(f"it {tail}"), read(tail)
         if shared and shared.left == "it" and _is_finite(shared):
             tail = f"it {tail}"
         elif not own or not _is_finite(own):
             continue
-        if best_clause(employment(head)[0], schema, is_known):
-            return [head, *clauses(tail, schema, is_known)]
+        if read(head) or departure(head):
+            return [head, *clauses(tail, schema, known)]
     return [text]
 
 
@@ -90,15 +85,31 @@ def switch(text: str) -> tuple[str, str, str] | None:
 
 
 def jobless(text: str) -> str | None:
-    wording = (
-        r"(?:is (?:now )?(?:unemployed|retired|jobless)|(?:has )?(?:retired|resigned|(?:lost|quit|left)"
-        r" (?:his|her|their) job))"
-    )
-    match = re.fullmatch(rf"(.+?) {wording}", text)
+    """Who is said to have no job at all."""
+    match = re.fullmatch(r"(.+?) (?:is (?:now )?(?:unemployed|retired|jobless)|(?:has )?retired)", text)
     return name(match[1]) if match else None
 
 
-def employment(text: str) -> tuple[str, str | None]:
+def departure(text: str) -> str | None:
+    """Who is said to have left a job, where the employer is not named."""
+    wording = (
+        r"(?:has )?(?:just )?(?:quit|resigned|left|(?:lost|quit|left) (?:(?:his|her|their) job|the (?:company|firm)))"
+        r"|(?:was|got|has been) (?:just )?(?:laid off|fired|sacked|dismissed|let go|made redundant)"
+    )
+    match = re.fullmatch(rf"(.+?) (?:{wording})", text)
+    return name(match[1]) if match else None
+
+
+def disuse(text: str, known: Known) -> str:
+    """ "Acme dropped Kafka" becomes "Acme stopped using Kafka", if the graph knows what was dropped."""
+    past = "dropped|ditched|decommissioned|retired|uninstalled|discontinued|(?:got|gotten) rid of|(?:gave|given) up"
+    match = re.fullmatch(rf"(.+) (?:({past})|drop|ditch|decommission|get rid of) (.+)", text)
+    if not match or known.type_of(name(match[3])) is None:
+        return text
+    return f"{match[1]} {'stopped' if match[2] else 'stop'} using {match[3]}"
+
+
+def employment(text: str, known: Known) -> tuple[str, str | None]:
     """ "Ana is an auditor at Acme" becomes "Ana works at Acme", with the role."""
     text = re.sub(r" (?:resigned|stepped down|retired) as .+? (?:at|of|from) ", " left ", text)
     text = re.sub(
@@ -109,20 +120,40 @@ def employment(text: str) -> tuple[str, str | None]:
         if re.search("longer|anymore|any more", text)
         else text
     )
-    text = re.sub(r" (?:is now|now is) (?:at|with) ", " works at ", text)
+    if (now := re.fullmatch(r"(.+) (?:is now|now is) (?:at|with) (.+)", text)) and _may_employ(now[2], known):
+        text = f"{now[1]} works at {now[2]}"
+    text = re.sub(r" (?:laid|let) (.+) (?:off|go)$", r" laid off \1", text)
+    text = re.sub(r" works (remotely|(?:full|part)[- ]time) ((?:at|for) .+)", r" works \2 \1", text)
     text = re.sub(
         r" (?:took|got|started|accepted|has) an? (?:new )?(?:job|position|role) (?:at|with) ", " works at ", text
     )
+    text = re.sub(r" (?:started|began)(?: work| working)? (?:at|for) ", " joined ", text)
     text = re.sub(r"['’]s (?:new |current )?employer is ", " works at ", text)
     match = _ROLE.fullmatch(text)
-    if not match or (_NO_JOB.search(match["role"]) and not _JOB.search(match["role"])):
-        return text, None
-    if not _JOB.search(match["role"]) and (match["loose"] or not (match["article"] or match["verb"].endswith("as"))):
+    if not match or not _is_job(match, known):
         return text, None
     role, adverbs = re.sub(r"^(?:former |ex-)", "", match["role"]), match["before"] + match["after"]
     if role != match["role"] or match["verb"] == "used to be":
         adverbs += " no longer"
     return f"{match['who']}{adverbs} {'worked' if match['verb'] == 'was' else 'works'} at {match['where']}", role
+
+
+def _may_employ(text: str, known: Known) -> bool:
+    sort = sort_of(text, known)
+    return sort == ORGANISATION or (sort is None and text.istitle() and " " not in text)
+
+
+def _is_job(match: re.Match[str], known: Known) -> bool:
+    """One is an auditor at a firm, but also an expert at Python, and the manager of a service."""
+    words = words_of(match["role"]) or [""]
+    sort = sort_of(match["where"], known)
+    if words[-1] in listed("no_jobs") or words[0] in listed("no_jobs"):
+        return False
+    if words[-1] in listed("officers") or match["verb"].endswith(" as"):
+        return True
+    if words[-1] in listed("jobs") or words[0] == "head":
+        return sort == ORGANISATION or not match["loose"]
+    return sort == ORGANISATION and bool(match["article"]) and not match["loose"]
 
 
 def kind_of(text: str) -> Clause | None:

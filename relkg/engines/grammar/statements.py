@@ -4,26 +4,35 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from datetime import date
 
 from relkg.domain.schema import FALLBACK, Schema
-from relkg.domain.statements import ANY, Interpretation, Known, Move, is_hedged
+from relkg.domain.statements import ANY, Interpretation, Known, Move
+from relkg.domain.updates import safety
+from relkg.domain.updates.sorts import ORGANISATION, PERSON, PLACE, UNIT, sort_of, without_legal_form
 from relkg.domain.vague import why_no_concept
 from relkg.engines.embedded.cues import Sense
 from relkg.engines.embedded.lexicon import is_participle
 from relkg.engines.grammar import rewriting
-from relkg.engines.grammar.clauses import BE, Clause, best_clause, name, plain
+from relkg.engines.grammar.clauses import BE, Clause, best_clause, members, name, plain
 
 _CONDITION = re.compile(r" (?:if|unless|when|where|provided|until|next|tomorrow|soon|starting|as long as)\b")
 _QUALIFIER = re.compile(r",? (?=(?:for|in|on|during|within|under|because|to|as|if|unless|when|where|with|via|from) )")
-_ALONGSIDE = re.compile(r"\b(?:also|too|as well|part[- ]time|on the side|sometimes|on \w+days|on weekends)\b")
-_NO_PLACE = re.compile(r"(?:home|night|weekends?|times|free|fun|once|scale|\d[\d:.]* ?(?:am|pm)?)$")
+_MANNER = re.compile(
+    r",? (?=(?:[a-z]{4,}(?<!supp)(?<!anoma)(?<!assemb)(?<!fami)(?<!monopo)ly"
+    r"|daily|(?:full|part)[- ]time|on[- ]?site|remote|early|late|here|there)$)"
+)
+_NO_PLACE = re.compile(r"(?i)(?:home|night|weekends?|times|free|fun|once|scale|speed|work|\d[\d:.]* ?(?:am|pm)?)$")
 _NO_NAME = re.compile(r"\b(?:that|which|who|whom|because|said|says|is|are|was|were|has|have|not|no|but|whether)\b")
-_NEGATIVE = re.compile(r"(?:lack|incompatible|exempt)")
+_TURNS = re.compile(r"\b(?:rarely|hardly|seldom|barely|scarcely|never|instead|rather|yet|except|without)\b|^to ")
 _COMMAND = re.compile(
     r"(?i)(?:please )?(?:delete|remove|forget|erase)(?: about| everything about| the concept| the fact)?(?: that)?:? "
 )
+_WHOLE_GRAPH = re.compile(r" (?:from|in) (?:the |this |our )?(?:knowledge )?(?:graph|workspace|database)$| completely$")
+_TWO_ENDS = re.compile(r"(?:the )?(?:(?:link|relation|relationship|edge|connection)s? between (.+) and|(.+) from) (.+)")
 _MODALS = {"can", "must", "shall"}
+_NOT_YET = "It has not happened yet, so it changes nothing; say it again when it has."
+_EVENT = re.compile(r"join|mov")
+_HAS_TAIL = re.compile(r" (?:for|with|of) ")
 _MOST_WORDS = 9
 
 
@@ -38,11 +47,11 @@ class GrammarInterpreter:
         if _COMMAND.match(statement.strip()):
             return Interpretation([], ["Nothing is deleted outside delete mode."])
         for sentence in rewriting.sentences(statement):
-            if is_hedged(sentence):
+            if safety.is_hedged(sentence):
                 found.reasoning.append(f"“{sentence}” is not stated as a present fact, so it changes nothing.")
                 found.understood = True
                 continue
-            for text in rewriting.clauses(plain(sentence), self._schema, self._is_known):
+            for text in rewriting.clauses(plain(sentence), self._schema, self._known):
                 text = rewriting.with_subject(text, subject)
                 read = self._clause(text)
                 subject = read.moves[0].subject if read.moves else subject
@@ -58,6 +67,9 @@ class GrammarInterpreter:
         """Relations go, unless a concept itself is named."""
         if (command := _COMMAND.match(text)) and not self._is_known(text):
             text = text[command.end() :]
+            if links := self._links(text):
+                return Interpretation(links, ["It names what links two concepts, so the concepts stay."])
+            text = _WHOLE_GRAPH.sub("", text)
         if self._is_known(name(text)):
             return Interpretation([Move("remove_concept", name(text))], [f"It names the concept {name(text)} itself."])
         if owned := rewriting.possessed(text):
@@ -65,6 +77,8 @@ class GrammarInterpreter:
                 [Move("reject", *owned, ANY)], ["It names one kind of relation, so the concepts stay."]
             )
         moves = [move for move in self.interpret(text, delete=False).moves if move.action in ("add", "deny")]
+        if not moves and command and _TWO_ENDS.fullmatch(text):
+            return Interpretation([], ["No current relation links the two, so there is nothing to remove."])
         if not moves and command:
             return Interpretation([Move("remove_concept", name(text))], ["It names no relation."])
         if not moves:
@@ -73,30 +87,52 @@ class GrammarInterpreter:
             [replace(m, action="reject") for m in moves], ["It names a relation, so the concepts stay."]
         )
 
+    def _links(self, text: str) -> list[Move]:
+        """ "Ana from Acme" stands for the current relations between the two."""
+        match = _TWO_ENDS.fullmatch(text)
+        if not match or self._is_known(name(text)) or _WHOLE_GRAPH.search(text):
+            return []
+        one, other = name(match[1] or match[2]), name(match[3])
+        both_ways = ((a, kind, b) for kind in self._schema.relations for a, b in ((one, other), (other, one)))
+        return [Move("reject", *triple) for triple in both_ways if self._known.holds(*triple)]
+
     def _clause(self, text: str) -> Interpretation:
-        alongside = bool(_ALONGSIDE.search(text))
-        year = re.search(r"\bin (?:\w+ )?((?:19|20)\d\d)\b", text)
-        if year and int(year[1]) > date.today().year:
-            return Interpretation([], [f"“{text}” is about the future, so it changes nothing."])
-        alongside = alongside or bool(year and int(year[1]) < date.today().year - 1)
-        text = rewriting.without_time(text)
+        if safety.is_partly_denied(text):
+            return Interpretation([], [f"“{text}” denies nothing outright, so it changes nothing."])
+        is_future, text = safety.is_future(text), rewriting.without_time(text)
         if switch := rewriting.switch(text):
             return self._switch(*switch)
         if subject := rewriting.jobless(text):
             return Interpretation(
                 [Move("end", subject, "WORKS_AT", ANY, 0.9)], [f"It says that {subject} has no job now."]
             )
-        text, role = rewriting.employment(text)
+        if (subject := rewriting.departure(text)) and self._is_name(subject):
+            return self._departure(subject)
+        text = re.sub(r" (?:switched|migrated) to ", " moved to ", text)
+        text, role = rewriting.employment(rewriting.disuse(text, self._known), self._known)
         clause = best_clause(text, self._schema, self._is_known) or rewriting.kind_of(text)
         if clause is None or not self._is_name(name(clause.left)):
-            return Interpretation()
+            return Interpretation(reasoning=[_NOT_YET] if is_future else [])
+        if is_future and any(self._schema.relations[sense.type].exclusive or sense.ending for sense in clause.senses):
+            return Interpretation([], [_NOT_YET])
         endings = [sense for sense in clause.senses if sense.ending]
         if clause.is_over or endings or text.endswith(("any more", "anymore", "any longer")):
             return self._ending(clause, endings)
-        return self._fact(clause, role, alongside)
+        return self._fact(clause, role)
+
+    def _departure(self, subject: str) -> Interpretation:
+        jobs = self._known.objects(subject, "WORKS_AT")
+        if len(jobs) > 1:
+            return Interpretation([], [f"{subject} works at {' and '.join(jobs)}; say which job has ended."])
+        return Interpretation([Move("end", subject, "WORKS_AT", ANY, 0.9)], [f"It says that {subject} has left a job."])
 
     def _is_name(self, text: str) -> bool:
-        fits = 0 < len(text.split()) <= _MOST_WORDS and not _NO_NAME.search(text) and not why_no_concept(text)
+        fits = (
+            0 < len(text.split()) <= _MOST_WORDS
+            and not _NO_NAME.search(text)
+            and not _TURNS.search(text)
+            and not why_no_concept(text)
+        )
         return fits or self._is_known(text)
 
     def _moves(self, action: str, clause: Clause, sense: Sense, targets: list[str], **more: object) -> list[Move]:
@@ -106,9 +142,7 @@ class GrammarInterpreter:
         return [Move(action, a, sense.type, b, **more) for a, b in ends]  # type: ignore[arg-type]
 
     def _members(self, text: str) -> list[str]:
-        if self._is_known(name(text)) or not re.search(r" (?:and|or|nor) ", text):
-            return [name(text)]
-        return [name(part) for part in re.split(r",? (?:and|or|nor) |, ", text.removeprefix("both "))]
+        return members(text, self._is_known)
 
     def _ending(self, clause: Clause, endings: list[Sense]) -> Interpretation:
         right = re.sub(r" any ?(?:more|longer)$", "", clause.right)
@@ -121,25 +155,49 @@ class GrammarInterpreter:
             or (_MODALS.intersection(clause.helpers) and "longer" not in clause.helpers)
         ):
             return Interpretation([], ["It does not say that anything has ended."])
-        targets = self._members(right)
+        targets = [self._as_held(clause, target) for target in self._members(right)]
+        if len(targets) > 1 and any(target.islower() and not self._is_known(target) for target in targets):
+            return Interpretation()
         moves = [move for sense in endings or clause.senses for move in self._moves("end", clause, sense, targets)]
         current = [move for move in moves if self._known.holds(move.subject, move.relation_type, move.object)]
         return Interpretation(
             current or moves[:1], [f"“{' '.join((*clause.helpers, clause.wording))}” says that it has ended."]
         )
 
-    def _fact(self, clause: Clause, role: str | None, alongside: bool) -> Interpretation:
-        sense = self._likeliest(clause)
-        kind = self._schema.relations[sense.type]
-        denied = clause.is_denied != bool(_NEGATIVE.match(clause.wording))
+    def _as_held(self, clause: Clause, target: str) -> str:
+        """ "Acme Corp" is the Acme that the subject already works at."""
+        jobs = [] if self._is_known(target) else self._known.objects(name(clause.left), "WORKS_AT")
+        return next((job for job in jobs if without_legal_form(job) == without_legal_form(target)), target)
+
+    def _fact(self, clause: Clause, role: str | None) -> Interpretation:
+        denied = clause.is_denied != clause.is_negative
+        exclusive = any(self._schema.relations[sense.type].exclusive for sense in clause.senses)
         right, scope = clause.right, None
-        if not self._is_known(name(right)) and (cut := self._qualifier(right, proper=kind.exclusive)):
+        if not self._is_known(name(right)) and (cut := self._qualifier(right, proper=exclusive)):
             right, scope = right[: cut.start()], right[cut.end() :]
-        targets = [name(right)] if kind.exclusive and not sense.reverse else self._members(right)
+        if clause.wording == "is a" and sort_of(clause.left, self._known) == PERSON and _HAS_TAIL.search(clause.right):
+            return Interpretation()  # "A developer for Android" is neither a job nor a kind of person.
+        sense = self._likeliest(clause, right)
+        if sense is None:
+            return Interpretation([], [_unclear(clause, right)])
+        kind, targets = self._schema.relations[sense.type], self._members(right)
+        if kind.exclusive and not sense.reverse:
+            # "Procter and Gamble" is one employer, unless the graph knows a part of it.
+            targets = targets if any(map(self._is_known, targets)) else [name(right)]
+            targets = [self._as_held(clause, target) for target in targets]
+            is_common = (
+                right.islower() and (" " in right or sense.type == "LOCATED_IN") and not name(clause.left).islower()
+            )
+            if _NO_PLACE.match(targets[0]) or (is_common and not self._is_known(targets[0])):
+                return Interpretation()
         if sense.type == FALLBACK:
             return Interpretation([], ["ASSOCIATED_WITH never becomes an edge, so say how the two are related."])
-        if not all(map(self._is_name, targets)) or (kind.exclusive and _NO_PLACE.match(targets[0])):
+        if not all(map(self._is_name, targets)):
             return Interpretation()
+        if _EVENT.match(clause.wording) and scope and not scope.startswith("as ") and not _MANNER.match(f" {scope}"):
+            return Interpretation([], [_unclear(clause, clause.right)])
+        if denied and {"must", "shall"}.intersection(clause.helpers):
+            return Interpretation([], ["It says what is forbidden, which is not what is so."])
         if denied and scope:
             return Interpretation([], [f"It denies the relation only “{scope}”, which does not refute it."])
         if (
@@ -150,40 +208,44 @@ class GrammarInterpreter:
             return Interpretation([], ["It is not about the present, so it adds and ends nothing."])
         if kind.exclusive:
             scope = role or (re.sub(r"^as (?:an? |the |its )?", "", scope) if scope else None)
-        types = {"WORKS_AT": ("Person", "Organisation"), "LOCATED_IN": ("Concept", "Place")}.get(sense.type)
+        types = {"WORKS_AT": (PERSON, ORGANISATION), "LOCATED_IN": ("Concept", PLACE)}.get(sense.type)
         typed = dict(zip(("subject_type", "object_type"), types or (), strict=False))
-        moves = self._moves(
-            "deny" if denied else "add", clause, sense, targets, scope=scope, alongside=alongside, **typed
-        )
+        moves = self._moves("deny" if denied else "add", clause, sense, targets, scope=scope, **typed)
         return Interpretation(moves, [f"“{clause.wording}” {'denies' if denied else 'states'} {sense.type}."])
 
     def _qualifier(self, text: str, *, proper: bool) -> re.Match[str] | None:
         """Where a scope begins: after a known name, or else at the first preposition that is not part of a name."""
-        cuts = list(_QUALIFIER.finditer(text))
+        cuts = [*_QUALIFIER.finditer(text), *_MANNER.finditer(text)]
         after_known = [cut for cut in cuts if self._is_known(name(text[: cut.start()]))]
         outside = [
             cut for cut in cuts if not (proper and re.match(r"(?:for|on|to|with) (?:the )?[A-Z]", text[cut.end() :]))
         ]
         return next(iter(after_known[::-1] or outside), None)
 
-    def _likeliest(self, clause: Clause) -> Sense:
+    def _likeliest(self, clause: Clause, right: str) -> Sense | None:
         """Of a cue's meanings, the one that the graph has already, or else the one that fits the two names."""
-        left, right = name(clause.left), name(clause.right.split(" as ")[0])
+        ends = (name(clause.left), name(right))
         for sense in clause.senses:
-            subject, target = (right, left) if sense.reverse else (left, right)
-            if self._known.holds(subject, sense.type, target):
+            if self._known.holds(ends[sense.reverse], sense.type, ends[not sense.reverse]):
                 return sense
-        if clause.wording.startswith("mov") and self._known.type_of(right) == "Organisation":
-            return Sense("WORKS_AT")
-        for sense in clause.senses:
-            person, body = (right, left) if sense.reverse else (left, right)
-            is_person = self._known.type_of(person) == "Person" or (person[0].isupper() and not self._is_known(person))
-            is_body = self._known.type_of(body) == "Organisation" or not re.match(
-                r"(?:the|an?|h(?:is|er)) |[a-z]+$", clause.right
-            )
-            if sense.type == "WORKS_AT" and is_person and is_body:
+        sorts = [sort_of(end, self._known) for end in ends]
+        if clause.wording.startswith("mov"):
+            return _moving(*sorts, is_proper=not right.islower())
+        others = [sense for sense in clause.senses if sense.type != "WORKS_AT"]
+        for sense in (each for each in clause.senses if each.type == "WORKS_AT"):
+            person, body = sorts[::-1] if sense.reverse else sorts
+            if body == PERSON and not clause.wording.endswith(" at"):
+                return None  # One joins a colleague, or is hired by one.
+            if clause.wording == "hired" and body is None:
+                return None
+            is_person = person == PERSON or (person is None and not ends[sense.reverse].islower())
+            is_body = body == ORGANISATION or (body is None and not re.match(r"(?:the|an?|h(?:is|er)) |[a-z]+$", right))
+            if not others or (is_person and is_body):
                 return sense
-        return min(clause.senses, key=lambda sense: self._schema.relations[sense.type].family == "people")
+        if sorts[0] == PERSON and sorts[1] != UNIT and any(sense.type == "LOCATED_IN" for sense in others):
+            return Sense("LOCATED_IN")
+        is_place = sorts[1] == PLACE
+        return min(others, key=lambda sense: (self._schema.relations[sense.type].family == "people") != is_place)
 
     def _switch(self, subject: str, old: str, new: str) -> Interpretation:
         """Acme moved from Kafka to Pulsar: the type is that of the relation which ends."""
@@ -191,10 +253,25 @@ class GrammarInterpreter:
         if not kinds or not self._is_name(new):
             return Interpretation([], [f"No current relation links {subject} to {old}; state the new fact by itself."])
         new, _, role = new.partition(" as ")
+        if kinds[0] == "WORKS_AT" and sort_of(new, self._known) in (UNIT, PLACE):
+            return Interpretation([], [f"{new} is not clearly another employer; say “{subject} left {old}” if so."])
         added = Move(
             "add", subject, kinds[0], new, scope=name(role) or None, object_type=self._known.type_of(old) or ""
         )
         return Interpretation([Move("end", subject, kinds[0], old), added], [f"{new} takes the place of {old}."])
+
+
+def _moving(mover: str | None, goal: str | None, *, is_proper: bool) -> Sense | None:
+    """One moves to a place, a team, an employer or a product."""
+    if goal == PLACE or (mover == PERSON and goal is None and is_proper):
+        return Sense("LOCATED_IN")
+    if mover == PERSON and goal in (ORGANISATION, UNIT):
+        return Sense("WORKS_AT" if goal == ORGANISATION else "PART_OF")
+    return Sense("USES") if goal in ("Product", "Component") else None
+
+
+def _unclear(clause: Clause, right: str) -> str:
+    return f"“{clause.wording} {right}” can mean several things; say “works at”, “is located in” or “uses”."
 
 
 def _is_past(clause: Clause) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field, ValidationError
@@ -10,7 +11,8 @@ from relkg.domain.config import EngineOptions
 from relkg.domain.names import storable
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE
 from relkg.domain.schema import Schema
-from relkg.domain.statements import Interpretation, Known, Move, Query
+from relkg.domain.statements import Interpretation, Known, Move, Pattern, Query
+from relkg.engines.grammar.accounting import is_whole_reading
 from relkg.engines.llm import prompts
 from relkg.engines.llm.client import Client
 from relkg.engines.llm.dialect import Question
@@ -58,6 +60,7 @@ class _Query(Shape):
     subject: str | None = None
     relation_type: str | None = None
     object: str | None = None
+    wording: str = ""
 
 
 class _QuestionReply(Shape):
@@ -99,13 +102,16 @@ class LlmInterpreter:
             )
         except (IndexError, ValidationError):
             return None
-        ends = [end for end in (found.subject, found.object) if end]
+        pattern = Pattern(found.subject or None, found.relation_type, found.object or None)
+        ends = [end for end in (pattern.subject, pattern.object) if end]
+        if found.kind == "none" or not ends or not is_whole_reading(text, ends, found.wording, self._known):
+            return None
         if found.kind == "relations":
-            usable = ends and found.relation_type in self._schema.relations
-            return Query(found.subject or None, (str(found.relation_type),), found.object or None) if usable else None
+            query = replace(Query.single(pattern), yes_or_no=len(ends) == 2)
+            return query if pattern.type in self._schema.relations else None
         if found.kind == "path":
-            return Query(ends[0], (), ends[1], "path") if len(ends) == 2 else None
-        return Query(ends[0], kind="about") if ends and found.kind == "about" else None
+            return Query.single(pattern._replace(type=None), "path") if len(ends) == 2 else None
+        return Query.single(Pattern(ends[0]), "about") if len(ends) == 1 else None
 
 
 def _move(action: Any, item: object) -> Move | None:

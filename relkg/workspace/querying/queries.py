@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from relkg.domain.answers import RELATION_LISTS
 from relkg.domain.filters import Filter
 from relkg.domain.relation import Relation
 from relkg.domain.states import Maturity
@@ -43,7 +44,7 @@ class Queries:
         else:
             found = asking.ask(self._store, question, configuring.options_for(self._store.config()))
         shown = self._with_decisions if detail == "expert" else _brief
-        return found.to_dict() | {name: list(map(shown, getattr(found, name))) for name in ("relations", "history")}
+        return found.to_dict() | {name: list(map(shown, getattr(found, name))) for name in RELATION_LISTS}
 
     def search(
         self,

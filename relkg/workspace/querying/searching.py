@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from itertools import combinations
 
-from relkg.domain.names import name_key, storable
+from relkg.domain.names import name_key, phrase_spans, storable
 from relkg.domain.search import ranking
 from relkg.domain.search.entries import CONTEXT, Entry
 from relkg.domain.search.excerpts import REACH, Excerpt, window
@@ -56,11 +55,8 @@ def _aliases(tx: Tx, text: str) -> list[tuple[str, list[str]]]:
     nodes = concepts.by_key(tx, named).values()
     found = [(name, [node.name, *node.aliases]) for node in nodes for name in (node.name, *node.aliases)]
     acronyms = {long: short for short, long in sorted(tx.snapshot.acronyms) if tx.rulings.root(long) in named}
-    words = text.split()
-    runs = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2) if end - start < 9)
-    return found + [
-        (run, [acronyms[key]]) for run in runs if acronyms and (key := name_key(run.rstrip("?,."))) in acronyms
-    ]
+    phrases = (text[start:end] for start, end in phrase_spans(text))
+    return found + [(phrase, [short]) for phrase in phrases if (short := acronyms.get(name_key(phrase)))]
 
 
 def _matches(tx: Tx, needs: list[Need], text: str) -> dict[Wording, list[int]]:

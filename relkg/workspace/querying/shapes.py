@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from relkg.domain.answers import Answer
+from relkg.domain.answers import RELATION_LISTS, Answer
 from relkg.domain.records import record_fields
 from relkg.domain.relation import QUOTE_LISTS, RECORD, Evidence
 from relkg.domain.search.excerpts import Excerpt
@@ -37,7 +37,7 @@ else:
     _QUOTES = dict.fromkeys(QUOTE_LISTS, list[shape("Quote", record_fields(Evidence))])
     RelationRecord = shape("Relation", RECORD | _QUOTES | {"decisions": list[Line]}, required=BRIEF)
     AnswerRecord = shape(
-        "Answer", record_fields(Answer) | dict.fromkeys(("relations", "history"), list[RelationRecord])
+        "Answer", record_fields(Answer) | dict.fromkeys(RELATION_LISTS, list[RelationRecord]) | {"headline": str}
     )
     _PAGE = {"items": list[RelationRecord], "next": str | None}
     _NEIGHBOUR = {"id": str, "name": str, "type": str}
