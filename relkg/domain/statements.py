@@ -57,7 +57,7 @@ class Query:
     either: bool = False
     """The names were joined by "or", so one part is enough."""
     scope: str | None = None
-    """Words after the object, which the relation's own scope must match."""
+    """Words after the object, which the relation's own scope must match. For duties, the document."""
     noun: str | None = None
     """The kind of thing that is asked for: "database" in "Which database does it use?"."""
     yes_or_no: bool = False

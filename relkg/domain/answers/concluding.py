@@ -29,8 +29,10 @@ _BY_SUPPORT = (CONFIRMED, CONTESTED, UNCERTAIN, NO_EVIDENCE, REFUTED)
 _OPPOSITE = {CONFIRMED: REFUTED, REFUTED: CONFIRMED}
 
 
-def answer_from(query: Query, parts: Sequence[Sequence[Relation]], schema: Schema, limits: Thresholds) -> Answer:
-    """Answer a query from the relations that match each of its parts."""
+def answer_from(
+    query: Query, parts: Sequence[Sequence[Relation]], schema: Schema, limits: Thresholds, more: int = 0
+) -> Answer:
+    """Answer a query from the relations that match each of its parts. `more` counts those that were not read."""
     parts = [_without_needless_implications(part, query) for part in parts]
     found = list({each.id: each for part in parts for each in part}.values())
     if query.is_open:
@@ -58,13 +60,14 @@ def answer_from(query: Query, parts: Sequence[Sequence[Relation]], schema: Schem
     is_flat = not any(_is_partial(each, verdict, query) for each in behind)
     return Answer(
         verdict,
-        told(behind, schema, limits, more=len(rest) if query.is_open else 0),
+        told(behind, schema, limits, more=len(rest) + more if query.is_open else 0),
         "",
         standing,
         ended=all(each.maturity is Maturity.ENDED for each in behind),
         reply={CONFIRMED: "yes", REFUTED: "no"}.get(verdict) if query.yes_or_no and is_flat else None,
         relations=live,
         history=history,
+        more=more,
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from relkg.domain.answers import CONFIRMED, CONTESTED, UNCERTAIN
 from relkg.domain.relation import Relation, qualification
-from relkg.domain.schema import Schema
+from relkg.domain.schema import DUTY_TYPES, Schema
 from relkg.domain.states import Flag, Maturity
 from relkg.domain.text import plural
 from relkg.domain.thresholds import Thresholds
@@ -48,6 +48,7 @@ def noted_fact(relation: Relation, schema: Schema, limits: Thresholds, grounds: 
 
 def told(found: Sequence[Relation], schema: Schema, limits: Thresholds, more: int = 0, most: int = LISTED) -> str:
     """One sentence on relations that share an answer. `more` counts those that have another."""
+    most = min(most, 2) if found and found[0].relation_type in DUTY_TYPES else most  # They are long.
     facts = [noted_fact(each, schema, limits, _grounds(each, brief=len(found) > 1)) for each in found[:most]]
     if rest := len(found) - len(facts) + more:
         facts.append(f"and {rest:,} more{', each with its own answer' if more else ''}")
@@ -55,6 +56,8 @@ def told(found: Sequence[Relation], schema: Schema, limits: Thresholds, more: in
 
 
 def _grounds(relation: Relation, *, brief: bool) -> list[str]:
+    if relation.relation_type in DUTY_TYPES and relation.evidence:
+        return [relation.evidence[0].citation, *(() if relation.decided_by else ("not reviewed",))]
     if relation.answer == CONTESTED:
         return ["the sources disagree"]
     if relation.answer == UNCERTAIN:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from relkg.domain.schema import Schema
+from relkg.domain.schema import DUTY_TYPES, Schema
 from relkg.engines.embedded.cues import Cue, Sense, compile_cues, cues_at
 from relkg.engines.embedded.lexicon import is_participle, listed, stem
 
@@ -88,12 +88,14 @@ def _readings(words: list[str], schema: Schema) -> Iterator[tuple[Clause, int]]:
     """Each way to read the words, with how much its cue looks like the verb."""
     for at in range(1, len(words)):
         for cue in cues_at(words[at], compile_cues(schema)):
-            if (stop := _end_of(cue, words, at)) is None:
+            # A duty belongs to a provision, so no clause states one, and "must", "may" and "not" are helper words.
+            senses = tuple(sense for sense in cue.senses if sense.type not in DUTY_TYPES)
+            if not senses or (stop := _end_of(cue, words, at)) is None:
                 continue
             start = at
             while start > 1 and _is_helper(words, start - 1):
                 start -= 1
-            helpers, word, senses = tuple(w.lower() for w in words[start:at]), words[at], cue.senses
+            helpers, word = tuple(w.lower() for w in words[start:at]), words[at]
             past = is_participle(word.lower())
             if past and len(cue.stems) <= 2 and words[stop : stop + 1] == ["by"]:
                 stop, senses = stop + 1, tuple(replace(sense, reverse=not sense.reverse) for sense in senses)

@@ -41,13 +41,16 @@ _IMPACTS = (
     rf"(?:if|when) (.+?) {_FAILS},? {_SUFFERS}",
     r"what is the (?:impact|blast radius) of (?:losing (.+)|(.+?) (?:outage|failing|going down))",
 )
+_OWED = r"(?:duties|obligations|responsibilities)"
 _DUTIES = {
-    r"what (?:must|shall) (.+?) (?:not|never) do|what (?:is|are) (.+?) (?:not allowed|forbidden) to do": ("MUST_NOT",),
+    r"what (?:must|shall) (.+?) (?:not|never) do|what (?:is|are) (.+?) (?:not allowed|forbidden) to do"
+    r"|what may (.+?) not do|what (?:is|are) (.+?) (?:prohibited|banned) from doing": ("MUST_NOT",),
     r"what (?:must|shall) (.+?) do|what (?:does|do) (.+?) (?:have|need) to do"
     r"|what (?:is|are) (.+?) (?:required|obliged) to do": ("MUST",),
-    r"what may (.+?) do|what (?:is|are) (.+?) (?:allowed|permitted) to do": ("MAY",),
-    r"what are (?:the (?:duties|obligations) of (.+)|(.+?)['’]s? (?:duties|obligations))"
-    r"|what (?:duties|obligations) (?:does|do) (.+?) have": ("MUST", "MUST_NOT"),
+    r"what may (.+?) do|what (?:is|are) (.+?) (?:allowed|permitted) to do|what rights (?:does|do) (.+?) have"
+    r"|what are the rights of (.+)": ("MAY",),
+    rf"(?:what are|list|show(?: me)?) (?:(?:all )?(?:the )?{_OWED} of (.+)|(.+?)['’]s? {_OWED})"
+    rf"|what {_OWED} (?:does|do) (.+?) have": ("MUST", "MUST_NOT"),
 }
 _ABOUT = (
     r"(?:what (?:is known|do (?:we|you) know) (?:about|of)|tell me about|describe|about|what about"
@@ -146,9 +149,11 @@ class QuestionReader:
         return replace(query, negated=query.negated == bool(match[1]), yes_or_no=True)
 
     def _duties(self, text: str) -> Query | None:
+        text, *source = re.split(r" (?:under|according to) ", text, maxsplit=1)
         for pattern, types in _DUTIES.items():
             if party := _names_by(pattern, text):
-                return Query((tuple(Pattern(party[0], kind) for kind in types),), "duties")
+                patterns = tuple(Pattern(party[0], kind) for kind in types)
+                return Query((patterns,), "duties", scope=name(source[0]) if source else None)
         return None
 
     def _chain(self, text: str) -> Query | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 
-import pandas as pd
 import streamlit as st
 
 from relkg.domain import answers
@@ -22,7 +21,10 @@ from relkg.ui.text import badge, highlighted, marked, markup, muted
 from relkg.workspace.review import history
 from relkg.workspace.session import Store
 
-_DETAILED = 20
+_COLOURS = {name: colour for name, (_, colour) in ANSWER_LOOKS.items()} | {
+    answers.NO_LONGER: MATURITY_LOOKS["ENDED"][1]
+}
+_DETAILED, _UNSCROLLED = 20, 6
 _QUOTES = 50
 _SIDES = {Stance.SUPPORTS: "For: ", Stance.EXCEPTS: "Exception: ", Stance.PREDATES: "Earlier: "}
 _AROUND = 220
@@ -32,7 +34,7 @@ _AROUND = 220
 def show(store: Store, found: Answer) -> None:
     config = store.config()
     # The colour is that of the verdict on the question, so a "No" is never green.
-    colour = MATURITY_LOOKS["ENDED"][1] if found.standing == answers.NO_LONGER else ANSWER_LOOKS[found.answer][1]
+    colour = _COLOURS[answers.NO_LONGER if found.standing == answers.NO_LONGER else found.answer]
     lead = f"{badge(found.lead, colour)} " if found.lead else ""
     st.html(f'<div class="rk-answer"><p>{lead}{escape(found.sentence)}</p></div>')
     if found.understood:
@@ -46,14 +48,14 @@ def show(store: Store, found: Answer) -> None:
     elif len(behind) == 1 and found.understood:
         st.html("".join(map(_quote, _first_quote(behind[0]))))
     elif behind and found.understood:
-        _table(behind, config)
+        _list(behind, config)
     if others := found.related if found.understood else behind:
         if found.passages:  # The text is then the likelier to answer, so it stays in view.
             with st.expander(f"What the graph holds on these concepts ({len(others)})"):
-                _table(others, config)
+                _list(others, config)
         else:
             st.markdown("**What the graph holds on these concepts**")
-            _table(others, config)
+            _list(others, config)
     everything = [*behind, *found.related]
     if everything and st.toggle("Details"):
         for relation in everything[:_DETAILED]:
@@ -67,18 +69,19 @@ def show(store: Store, found: Answer) -> None:
         _passage(excerpt)
 
 
-def _table(found: Sequence[Relation], config: Config) -> None:
-    rows = (
-        (
-            wording.fact(each, config.types),
-            answers.label(answers.standing_of(each)),
-            "; ".join(wording.caveats(each, config.thresholds)),
-            next((item.citation for item in each.evidence), each.decided_by),
-        )
-        for each in found
-    )
-    frame = pd.DataFrame(rows, columns=["Relation", "Answer", "Notes", "Source"])
-    st.dataframe(frame, hide_index=True, height=min(250, 38 + 35 * len(frame)))
+def _list(found: Sequence[Relation], config: Config) -> None:
+    """In lines that wrap, since a table's cell would cut off a fact's exceptions."""
+    lines = []
+    for each in found:
+        source = next((item.citation for item in _first_quote(each)), each.decided_by or "")
+        lines.append(_line(each, config, f' <span class="rk-muted">{escape(source)}</span>'))
+    st.container(border=True, height=300 if len(found) > _UNSCROLLED else "content").html("".join(lines))
+
+
+def _line(relation: Relation, config: Config, after: str = "") -> str:
+    standing = answers.standing_of(relation)
+    said = escape(wording.noted_fact(relation, config.types, config.thresholds))
+    return f'<p class="rk-line">{badge(answers.label(standing), _COLOURS[standing])} &nbsp;{said}{after}</p>'
 
 
 def _paths(found: Answer, config: Config) -> None:
@@ -86,13 +89,11 @@ def _paths(found: Answer, config: Config) -> None:
     for path in found.paths[:_DETAILED]:
         lines = []
         for step in map(steps.__getitem__, path):
-            said = escape(wording.noted_fact(step, config.types, config.thresholds))
-            lines.append(f'<p class="rk-line"><b>{said}</b> &nbsp;{badge(*ANSWER_LOOKS[step.answer])}</p>')
-            lines += map(_quote, _first_quote(step))
+            lines += [_line(step, config), *map(_quote, _first_quote(step))]
         st.container(border=True).html("".join(lines))
     if len(found.paths) > _DETAILED:
-        st.caption(f"These are the first {_DETAILED} paths. The table has the steps of all.")
-        _table(found.relations, config)
+        st.caption(f"These are the first {_DETAILED} paths. This list has the steps of all.")
+        _list(found.relations, config)
 
 
 def _first_quote(relation: Relation) -> list[Evidence]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from datetime import date
 
 import pandas as pd
@@ -106,6 +107,8 @@ def _confirm_removal(store: Store, document: Document) -> None:
 def _passage(store: Store, document: Document, text: DocumentText, kept: list[Finding]) -> None:
     asked = st.query_params.get("passage", "")
     first = min(max(int(asked), 1), len(text.passages)) if asked.isdecimal() else 1
+    sought = re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})", st.query_params.get("at", ""))  # A search result's offsets.
+    first = text.passage_at(int(sought[1])) + 1 if sought else first
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number = st.number_input(f"Passage, of {len(text.passages):,}", 1, len(text.passages), first, width=190)
         whole = signin.guarded(lambda: text.text)
@@ -120,6 +123,8 @@ def _passage(store: Store, document: Document, text: DocumentText, kept: list[Fi
         st.expander("What reflexion found").text(log)
     quotes = (each.evidence for each in kept if each.passage == passage.index)
     spans = [(max(0, (e.start or 0) - passage.start), (e.end or 0) - passage.start, "quote") for e in quotes]
+    if sought and number == first:
+        spans = [(max(0, int(sought[1]) - passage.start), int(sought[2]) - passage.start, "quote")]
     st.html(f'<div class="rk-text">{markup(marked(text.text[passage.start : passage.end], spans))}</div>')
 
 

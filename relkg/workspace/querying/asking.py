@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from pathlib import PurePosixPath
 
 from relkg.domain.answers import NO_EVIDENCE, NOT_ABSENCE, Answer, concluding, kinds
 from relkg.domain.config import EngineOptions
+from relkg.domain.duties.register import ACCEPTED, Entry, Selection
 from relkg.domain.filters import Filter
 from relkg.domain.names import name_key, storable
 from relkg.domain.relation import Relation
@@ -17,7 +19,7 @@ from relkg.errors import RelkgError
 from relkg.store import views
 from relkg.workspace.graph import concepts, relations
 from relkg.workspace.graph.facts import GraphFacts
-from relkg.workspace.querying import chains, searching
+from relkg.workspace.querying import chains, register, searching
 from relkg.workspace.session import Store, Tx
 
 MOST = 200
@@ -47,11 +49,6 @@ def look_up(store: Store, subject: str | None, relation_type: str | None, target
     return _asked_directly(store, replace(query, yes_or_no=bool(subject and kind and target)))
 
 
-def about(store: Store, name: str) -> Answer:
-    """All that the graph holds on one concept."""
-    return _asked_directly(store, Query.single(Pattern(name), "about"))
-
-
 def path(store: Store, start: str, goal: str) -> Answer:
     """A shortest chain of validated edges between two concepts."""
     return _asked_directly(store, Query.single(Pattern(start, None, goal), "path"))
@@ -72,7 +69,11 @@ def _answer(tx: Tx, known: GraphFacts, query: Query) -> Answer | None:
     """None if the graph cannot account for the query's scope, or for the kind of thing that it asks for."""
     shown = {name: row.name for name in query.names if (row := known.concept(name))}
     found: Answer | None
-    if unknown := [name for name in query.names if name not in shown]:
+    if query.kind == "duties" and (duties := _duties(tx, query)):
+        found = _from_duties(tx, query, duties)
+    elif query.kind == "duties" and query.scope:
+        found = None
+    elif unknown := [name for name in query.names if name not in shown]:
         found = _unknown(tx, unknown)
     elif query.kind == "path":
         found = chains.connection(tx, *(known.key(end or "") for end in query.first[::2]), yes_or_no=query.yes_or_no)
@@ -93,6 +94,27 @@ def _unknown(tx: Tx, names: Sequence[str]) -> Answer:
     return Answer(NO_EVIDENCE, sentence, "", NO_EVIDENCE, did_you_mean=near)
 
 
+def _duties(tx: Tx, query: Query) -> list[Entry]:
+    """The accepted first, then those of the party alone, and otherwise in the order of their documents."""
+    party, source = query.names[0], name_key(query.scope or "")
+    wanted = Selection(parties=(party,), types=tuple(tx.schema.reading(each.type or "") for each in query.parts[0]))
+
+    def is_in_source(entry: Entry) -> bool:
+        title = entry.citation.partition(",")[0]
+        names = (title, PurePosixPath(entry.document).stem.replace("-", " ").replace("_", " "), entry.document)
+        is_same_concept = tx.rulings.key_of(title) == tx.rulings.key_of(query.scope or "")
+        return not source or is_same_concept or source in map(name_key, names)
+
+    found = filter(is_in_source, register.covered_by(tx, wanted))
+    return sorted(found, key=lambda entry: (entry.verdict != ACCEPTED, name_key(entry.party) != name_key(party)))
+
+
+def _from_duties(tx: Tx, query: Query, duties: Sequence[Entry]) -> Answer:
+    ids = list(dict.fromkeys(entry.id for entry in duties))
+    found = list(chains.detailed_by_id(tx, ids[:MOST]).values())
+    return concluding.answer_from(query, [found], tx.schema, tx.config.thresholds, more=len(ids) - len(found))
+
+
 def _from_relations(tx: Tx, known: GraphFacts, query: Query) -> Answer | None:
     parts, more = [], 0
     for patterns in query.parts:
@@ -105,7 +127,7 @@ def _from_relations(tx: Tx, known: GraphFacts, query: Query) -> Answer | None:
             return None
     if query.noun and not any(parts) and not kinds.is_kind(query.noun, known):
         return None
-    return replace(concluding.answer_from(query, parts, tx.schema, tx.config.thresholds), more=more)
+    return concluding.answer_from(query, parts, tx.schema, tx.config.thresholds, more)
 
 
 def _filters(tx: Tx, known: GraphFacts, pattern: Pattern, query: Query) -> list[Filter]:

@@ -23,7 +23,7 @@ def connection(tx: Tx, start: str, goal: str, *, yes_or_no: bool) -> Answer:
     if start == goal:
         return Answer(NO_EVIDENCE, f"Both names are one concept; {NOT_ABSENCE}.", "", NO_EVIDENCE)
     if ids := paths.shortest(tx.db, start, goal, Filter(maturities=(Maturity.VALIDATED,))):
-        found = concluding.along_path(list(_by_id(tx, ids).values()), tx.schema, tx.config.thresholds)
+        found = concluding.along_path(list(detailed_by_id(tx, ids).values()), tx.schema, tx.config.thresholds)
         return replace(found, reply="yes" if yes_or_no else None)
     links = [Filter(maturities=CURRENT, subject=a, object=b) for a, b in ((start, goal), (goal, start))]
     if yes_or_no and (rows := [row for where in links for row in views.best_first(tx.db, where)]):
@@ -41,11 +41,11 @@ def impact(tx: Tx, key: str, name: str) -> Answer:
         for dependant, route in paths.leading_to(tx.db, key, where, _MOST_PATHS + 1).items():
             routes.setdefault(dependant, route)
     shown = list(routes.values())[:_MOST_PATHS]
-    steps = _by_id(tx, [id for route in shown for id in route])
+    steps = detailed_by_id(tx, [id for route in shown for id in route])
     chains = [[steps[id] for id in route] for route in shown]
     return replace(concluding.depending_on(name, chains, tx.config.thresholds), more=len(routes) - len(shown))
 
 
-def _by_id(tx: Tx, ids: list[str]) -> dict[str, Relation]:
+def detailed_by_id(tx: Tx, ids: list[str]) -> dict[str, Relation]:
     rows = views.by_id(tx.db, set(ids))
     return {each.id: each for each in relations.detailed(tx, [rows[id] for id in dict.fromkeys(ids)])}

@@ -27,7 +27,7 @@ def select(store: Store, selection: Selection) -> Register:
     with store.read() as tx:
         selection = replace(selection, types=tuple(_reading(tx, typed) for typed in selection.types))
         names = {documents.named(tx.db, name).name for name in selection.documents}
-        passing = [entry for entry in _entries(tx) if selection.covers(entry)]
+        passing = covered_by(tx, selection)
         counts = Counter((entry.document, entry.verdict == ACCEPTED) for entry in passing)
         covered = documents.by_id(tx.db, map(document_id, names | {entry.document for entry in passing})).values()
         hashes = documents.text_versions(tx.db, [each.id for each in covered])
@@ -37,6 +37,11 @@ def select(store: Store, selection: Selection) -> Register:
     ]
     entries = [entry for entry in passing if selection.unreviewed or entry.verdict == ACCEPTED]
     return Register(entries, selection, sum(source.unreviewed for source in sources), now(), sources)
+
+
+def covered_by(tx: Tx, selection: Selection) -> list[Entry]:
+    """Reviewed or not. The selection's types are readings."""
+    return [entry for entry in _entries(tx) if selection.covers(entry)]
 
 
 def choices(store: Store) -> tuple[list[str], list[str], list[str]]:

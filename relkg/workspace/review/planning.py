@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from relkg.domain.decisions import Act
 from relkg.domain.relation import Relation
-from relkg.domain.schema import FALLBACK
+from relkg.domain.schema import DUTY_TYPES, FALLBACK
 from relkg.domain.statements import ANY, Move
 from relkg.domain.states import Maturity
 from relkg.domain.thresholds import rounded
@@ -65,6 +65,8 @@ class Planner:
             {FALLBACK} if adds else set()
         ):
             why = "no edge can have that type"
+        elif move.relation_type in DUTY_TYPES:
+            why = "a duty belongs to its document, and is decided there"
         elif rounded(move.confidence) <= least:
             why = f"its confidence, {move.confidence:g}, is not above {least:g}"
         elif adds and (move.object.strip() in ("", ANY) or not self._tx.rulings.shows(self._triple(move))):
