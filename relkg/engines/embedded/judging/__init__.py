@@ -9,10 +9,11 @@ from relkg.domain.names import name_key
 from relkg.domain.records import Qualifiers
 from relkg.domain.vague import SELF_REFERENCE
 from relkg.engines.embedded.candidates import Candidate
-from relkg.engines.embedded.judging import factuality, implied, naming, scope, timing
-from relkg.engines.embedded.judging.clauses import Clause, governors, predicate_between, tokens_in
+from relkg.engines.embedded.judging import factuality, implied, naming, negation, scope, timing
+from relkg.engines.embedded.judging.clauses import Clause, describes_some, governors, predicate_between, tokens_in
 from relkg.engines.embedded.judging.context import in_context
-from relkg.engines.embedded.judging.factuality import Truth
+from relkg.engines.embedded.judging.mood import mood_of
+from relkg.engines.embedded.judging.truth import Truth
 from relkg.engines.embedded.lexicon import pattern
 from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.parser import Parsed, Parser
@@ -166,13 +167,13 @@ class Judge:
 def _stance(clause: Clause, context: Truth, *, aside: bool, over: bool) -> tuple[Stance | None, Token | None]:
     """How the relation is stated, and the word that ends it, if one does."""
     settled = aside or context == Truth.DENIED  # "We were wrong" settles what was only reported or asked.
-    truths = [context] if settled else [context, factuality.truth_of(clause), factuality.mood_of(clause)]
+    truths = [context] if settled else [context, factuality.truth_of(clause), mood_of(clause)]
     ending = timing.ending_word(clause) or (clause.word if over else None)
     if Truth.UNSAID in truths or scope.is_partial(clause):
         return None, None
     hedged, refuted = Truth.HEDGED in truths, Truth.DENIED in truths
-    negated = not aside and factuality.is_negated(clause)
-    reversals = 0 if aside else factuality.reversals(clause)
+    negated = not aside and negation.is_negated(clause)
+    reversals = 0 if aside else negation.reversals(clause)
     if ending is not None:
         if refuted or reversals or not timing.is_announced(clause, ending, negated=negated):
             return None, None  # "Alpha was not removed from Zeta" ends nothing.
@@ -180,6 +181,6 @@ def _stance(clause: Clause, context: Truth, *, aside: bool, over: bool) -> tuple
     denied = bool((negated + reversals + refuted) % 2)
     if not denied and (refuted or timing.is_being_retired(clause)):
         return None, None
-    if denied and factuality.describes_some(clause):
+    if denied and describes_some(clause):
         return None, None
     return Stance(negated=denied, hedged=hedged), None

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.lexicon import stem
+from relkg.engines.embedded.lexicon import listed, stem
 from relkg.engines.embedded.parsing import word_of, written
-from relkg.engines.embedded.syntax import child, children, is_noun
+from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_plural
 from relkg.engines.embedded.units import Span
 
 if TYPE_CHECKING:
@@ -128,3 +128,58 @@ def phrase_start(noun: Token) -> Token:
             break
         first = first.nbor(-1)
     return first
+
+
+def helpers(chain: list[Token]) -> list[Token]:
+    """Auxiliaries and adverbs: those that the parser attached, and those just before each word."""
+    found = []
+    for verb in chain:
+        found += children(verb, "aux", "auxpass", "neg", "advmod", "preconj")
+        found += [word for adverb in children(verb, "advmod") for word in children(adverb, "neg", "advmod", "det")]
+        for word in reversed(verb.doc[: verb.i]) if verb == chain[0] or verb.pos_ in ("VERB", "ADJ") else ():
+            if not any(word.lower_ in listed(name) for name in ("auxiliaries", "negations", "hedges", "fillers")):
+                break
+            found.append(word)
+    return found
+
+
+def is_definite(noun: Token) -> bool:
+    return word_of(noun).is_name or any(word.lower_ == "the" or word.dep_ == "poss" for word in noun.lefts)
+
+
+def is_command(verb: Token) -> bool:
+    subject = child(verb, "nsubj")
+    return verb.tag_ == "VB" and (subject is None or subject.lower_ == "you")
+
+
+def describes_some(clause: Clause) -> bool:
+    """Whether the relation only picks out some of a kind, as in "providers who do not comply with the code"."""
+    word = governors(clause.word)[-1]
+    while word.dep_ == "conj" and child(word, "nsubj", "nsubjpass") is None:
+        word = word.head
+    if word.dep_ not in ("relcl", "acl", "amod") or is_content_clause(word) or word.head.dep_ in ("attr", "appos"):
+        return False
+    generic = not word_of(word.head).is_name and (is_plural(word.head) or not is_definite(word.head))
+    return word.i > word.head.i and generic and word.head.nbor().text != ","
+
+
+def is_content_clause(word: Token) -> bool:
+    """Whether it is a that-clause, with or without its "that"."""
+    if word.pos_ not in ("VERB", "AUX"):
+        return False
+    if word.tag_ == "VB" and word.head.lemma_ == "be" and word.left_edge.lower_ == "for":
+        return True  # "The goal is for Zeta to use Alpha"
+    if any(mark.lower_ == "that" for mark in children(word, "mark")):
+        return not any(mark.lower_ in ("so", "given", "now") for mark in children(word, "mark"))
+    if word.dep_ == "relcl":
+        return is_among(word.head, "claim_nouns") and child(word, "dobj") is not None and "that" in before(word).split()
+    if word.head.i < 3 and word.head.lower_ in ("has", "have", "does", "do", "did"):
+        return False  # "Never has Zeta used Alpha"
+    # The parser also hangs the first of two main clauses on the second.
+    return word.dep_ == "ccomp" and (not stands_apart(word) or is_among(word.head, "reporting_words"))
+
+
+def stands_apart(word: Token) -> bool:
+    first, last = sorted((word.i, word.head.i))
+    marks = (";", ":", "—", "–", "-", *((",", "so", "and", "but") if word.i == first else ()))
+    return any(token.text in marks for token in word.doc[first:last])

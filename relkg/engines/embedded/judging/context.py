@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from relkg.engines.embedded.judging.clauses import Clause, before, governors
-from relkg.engines.embedded.judging.factuality import Truth
+from relkg.engines.embedded.judging.truth import Truth
 from relkg.engines.embedded.lexicon import pattern
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.units import Span, Unit

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, phrase_start, verbatim
-from relkg.engines.embedded.judging.factuality import helpers
+from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, helpers, phrase_start, verbatim
 from relkg.engines.embedded.lexicon import listed, pattern
 from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.parsing import word_of

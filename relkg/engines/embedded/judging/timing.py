@@ -6,8 +6,7 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, phrase_start
-from relkg.engines.embedded.judging.factuality import helpers
+from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, helpers, phrase_start
 from relkg.engines.embedded.lexicon import listed, pattern, stem
 from relkg.engines.embedded.parsing import word_of, written
 from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_passive, subject_of

@@ -1,0 +1,113 @@
+"""Whether a relation's own clause states it, hedges it, or only plans or imagines it."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.judging.clauses import (
+    Clause,
+    after,
+    before,
+    complemented,
+    describes_some,
+    governors,
+    helpers,
+    is_command,
+    phrase_start,
+)
+from relkg.engines.embedded.judging.negation import is_negated
+from relkg.engines.embedded.judging.truth import Truth
+from relkg.engines.embedded.lexicon import listed, pattern
+from relkg.engines.embedded.parsing import word_of
+from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_passive
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+
+def mood_of(clause: Clause) -> Truth:
+    """What the relation's own verb group makes of it, apart from plain negation: "may use", "plans to use"."""
+    chain = governors(clause.word)
+    if clause.type == "USES" and clause.predicate[-1].lower_ == "for" and describes_some(clause):
+        return Truth.UNSAID  # "Systems used for research" does not say what research uses.
+    if any(pattern("likened").search(before(phrase_start(end), 2)) for end in clause.ends if _is_compared(end)):
+        return Truth.UNSAID
+    above = [w for w in complemented(clause.word) if w not in clause.ends and w.dep_ not in ("dobj", "pobj")]
+    if len(chain) > 1 and chain[-2].dep_ == "xcomp" and chain[-1].lemma_ == "be":
+        above += children(chain[-1], "nsubj")  # "The plan is to remove"
+    above += [word for word in chain[1:] if is_noun(word) and after(word, 1) == "to"]
+    if chain[-1].dep_ == "acl" and child(chain[-1], "aux") is not None and chain[-1].head not in clause.ends:
+        above.append(chain[-1].head)  # "the plan to remove"
+    if is_unreal(above) or (clause.word.tag_ == "VBN" and pattern("counterfactual").search(before(clause.word, 4))):
+        return Truth.UNSAID
+    if any(word.lower_ == "will" for word in helpers(chain)) and _is_forecast(clause):
+        return Truth.UNSAID
+    if clause.type == "SUBTYPE_OF" and _is_true_of_some(clause):
+        return Truth.UNSAID
+    if pattern("not_come_about").search(before(clause.word, 4)) or _is_replaced_with_another(clause):
+        return Truth.UNSAID
+    if any(word.pos_ == "ADV" and is_among(word, "refuting_words") for word in helpers(chain)):
+        return Truth.DENIED  # "wrongly lists"
+    if phrase_start(clause.subject).lower_ == "few":
+        return Truth.HEDGED
+    hedges = {word.lower_ for word in helpers(chain)} & listed("hedges")
+    if hedges - {"can", "ca", "cannot"} or (hedges and not is_negated(clause)):  # "Cannot" leaves no doubt.
+        return Truth.HEDGED
+    if clause.type == "USES" and len(chain) > 1 and chain[-1].dep_ == "ROOT" and is_command(chain[-1]):
+        return Truth.HEDGED  # "Configure Zeta to use Alpha" says that it can.
+    for word, governor in pairwise(chain):
+        known = ("passing_verbs", "denying_verbs", "stopping_verbs")
+        infinitive = word.dep_ == "xcomp" and word.i - governor.i <= 2 and word.tag_ != "VBG"
+        if infinitive and not any(is_among(governor, name) for name in known):
+            return Truth.PASSED if governor.lower_ == "able" and is_negated(clause) else Truth.HEDGED
+    return Truth.PASSED
+
+
+def has_modal(chain: list[Token]) -> bool:
+    return any(aux.lower_ in listed("hedges") for word in chain for aux in children(word, "aux"))
+
+
+def is_unreal(chain: list[Token]) -> bool:
+    """Whether a verb group only plans, wishes or imagines."""
+    if any(pattern("counterfactual").search(before(word, 4)) for word in chain if word.tag_ == "VBN"):
+        return True
+    return any(_is_intention(word) for word in chain)
+
+
+def _is_intention(word: Token) -> bool:
+    if word.lower_ in ("intended", "meant", "considered") and is_passive(word):
+        return word.lower_ != "considered" and before(word, 1) in ("was", "were")
+    if word.lower_ in ("going", "about", "like"):
+        return after(word, 1) == "to"
+    return is_among(word, "intending_words") and not word_of(word).is_name and word.dep_ != "compound"
+
+
+def _is_replaced_with_another(clause: Clause) -> bool:
+    """In "Zeta replaced Alpha with Beta" it is not Zeta that takes over."""
+    verb = clause.word
+    swaps = clause.type == "REPLACES" and verb.lemma_ == "replace" and clause.subject == child(verb, "nsubj")
+    return swaps and after(clause.object, 1) == "with"
+
+
+def _is_true_of_some(clause: Clause) -> bool:
+    """Providers that are SMEs. An operator may be an importer. A deployer is a person, an agency or a body."""
+    kind = clause.object
+    if kind.dep_ == "conj" and kind.i > clause.word.i > clause.subject.i:
+        joints = (word.lower_ for member in (kind, *kind.conjuncts) for word in children(member, "cc"))
+        if "or" in joints:
+            return True
+    may = any(word.lower_ in ("may", "could", "might") for word in helpers(governors(clause.word)))
+    picked = describes_some(clause) and clause.subject.is_ancestor(clause.word) and clause.word.lemma_ == "be"
+    return picked or (may and phrase_start(clause.subject).lower_ in ("a", "an"))
+
+
+def _is_forecast(clause: Clause) -> bool:
+    """Whether a "will" is about a time to come. An ending that is announced counts all the same."""
+    ahead = pattern("future").search(f"{before(clause.word)} {after(clause.word)}")
+    return bool(ahead) and not is_among(clause.word, "removing_verbs") and "longer" not in before(clause.word, 4)
+
+
+def _is_compared(noun: Token) -> bool:
+    """Whether a "like" before it would compare, as in "works like a pantry", and not give an example."""
+    return noun.dep_ != "pobj" or not is_noun(noun.head.head)

@@ -1,0 +1,70 @@
+"""Whether the words of a relation's own clause deny it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from relkg.engines.embedded.judging.clauses import (
+    Clause,
+    after,
+    before,
+    complemented,
+    governors,
+    helpers,
+    phrase_start,
+)
+from relkg.engines.embedded.lexicon import listed, pattern, stem
+from relkg.engines.embedded.syntax import child, is_among, is_noun
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+
+def denies(word: Token) -> bool:
+    return word.lower_ in listed("negations") and not pattern("only_looks_negative").match(after(word, 3).lower())
+
+
+def is_negated(clause: Clause) -> bool:
+    """Whether "not", "no", "at no point" or the like governs the relation."""
+    chain = governors(clause.word)
+    nouns = [*clause.ends, *(word for word in (*chain, *clause.predicate) if is_noun(word))]
+    if (subject := child(chain[-1], "nsubj", "nsubjpass")) is not None:
+        nouns.append(subject)
+    return (
+        any(map(denies, helpers(chain)))
+        or any(pattern("negative_quantifier").search(opening) for noun in nouns for opening in _openings(noun, clause))
+        or after(clause.word, 1) == "neither"
+        or bool(pattern("negative_adverbial").search(before(clause.word)))
+        or bool(pattern("negative_afterthought").match(after(clause.word.doc[clause.last])))
+    )
+
+
+def reversals(clause: Clause) -> int:
+    """How many words turn the relation round by their meaning: "fails to", "exempt from", "instead of", "without"."""
+    chain = governors(clause.word)
+    verbs = [word for word in complemented(clause.word) if word not in clause.ends and not is_noun(word)]
+    count = sum(is_among(word, "denying_verbs") for word in verbs)
+    actions = (word for word in chain if word.tag_ in ("VBG", "VB"))
+    count += any(pattern("negative_preposition").search(before(word, 3)) for word in actions)
+    if clause.type == "PREVENTS":
+        count += is_among(clause.word, "allowing_verbs")
+    elif clause.type not in ("SUBTYPE_OF", "VERSION_OF"):
+        others = [word for word in verbs if not is_among(word, "denying_verbs")]
+        wording = [stem(word.text) for word in (*clause.predicate, *others) if word.lower_ != "excluding"]
+        count += any(stem(cue) in wording for cue in listed("negative_cues"))
+    if clause.type != "REPLACES":
+        count += any(map(pattern("contrast").search, (text for end in clause.ends for text in _openings(end, clause))))
+    return count
+
+
+def _openings(noun: Token, clause: Clause) -> list[str]:
+    """The words before a noun's phrase, and before the list that it is in, unless its own clause is the relation."""
+    if noun != clause.word and noun.is_ancestor(clause.word) and noun.dep_ != "ROOT" and noun in clause.ends:
+        return []
+    found = [before(phrase_start(noun), 5)]
+    while noun.dep_ in ("conj", "appos") and is_noun(noun.head) and "but" not in (w.lower_ for w in noun.head.rights):
+        noun = noun.head
+        if noun in clause.ends:
+            break
+        found.append(before(phrase_start(noun), 5))
+    return found
