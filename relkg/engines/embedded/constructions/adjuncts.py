@@ -28,7 +28,7 @@ Cues = dict[str, list[Cue]]
 
 def instrument(word: Token, cues: Cues) -> Iterator[Link]:
     """Backups are encrypted using AES. Zeta fetches images by using HTTPS."""
-    if word.lower_ != "using" or (word.dep_ == "xcomp" and word.head.i == word.i - 1 and not is_passive(word.head)):
+    if word.lower_ != "using" or (word.dep_ == "xcomp" and _follows_verb(word) and not is_passive(word.head)):
         return
     verb = word.head.head if word.head.lower_ == "by" else word.head
     if verb.dep_ == "dobj":
@@ -37,6 +37,11 @@ def instrument(word: Token, cues: Cues) -> Iterator[Link]:
     if user is not None and child(word, "nsubj", "aux") is None:
         for tool in children(word, "dobj", "pobj"):
             yield Link("instrument", user, (Sense("USES"),), tool, (verb, word))
+
+
+def _follows_verb(word: Token) -> bool:
+    """As in "stopped using" and "gave up using"."""
+    return all(between.dep_ == "prt" for between in word.doc[word.head.i + 1 : word.i]) and word.head.i < word.i
 
 
 def channel(via: Token, cues: Cues) -> Iterator[Link]:

@@ -183,4 +183,5 @@ def _stance(clause: Clause, context: Truth, *, aside: bool, over: bool) -> tuple
         return None, None
     if denied and describes_some(clause):
         return None, None
-    return Stance(negated=denied, hedged=hedged), None
+    elsewhen = not denied and not aside and timing.is_of_another_time(clause)
+    return Stance(negated=denied, hedged=hedged or elsewhen), None

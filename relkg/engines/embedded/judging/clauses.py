@@ -167,8 +167,10 @@ def is_content_clause(word: Token) -> bool:
     """Whether it is a that-clause, with or without its "that"."""
     if word.pos_ not in ("VERB", "AUX"):
         return False
-    if word.tag_ == "VB" and word.head.lemma_ == "be" and word.left_edge.lower_ == "for":
+    if word.tag_ == "VB" and word.left_edge.lower_ == "for" and child(word, "nsubj", "nsubjpass") is not None:
         return True  # "The goal is for Zeta to use Alpha"
+    if word.dep_ == "ccomp" and word.head.i < word.i and word.head.nbor().text == ":" and word.head.i > 1:
+        return True  # "The sign reads: Zeta uses Alpha"
     if any(mark.lower_ == "that" for mark in children(word, "mark")):
         return not any(mark.lower_ in ("so", "given", "now") for mark in children(word, "mark"))
     if word.dep_ == "relcl":

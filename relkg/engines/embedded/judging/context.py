@@ -6,7 +6,7 @@ import re
 
 from relkg.engines.embedded.judging.clauses import Clause, before, governors
 from relkg.engines.embedded.judging.truth import Truth
-from relkg.engines.embedded.lexicon import pattern
+from relkg.engines.embedded.lexicon import pattern, stem, stems
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.units import Span, Unit
 
@@ -28,13 +28,13 @@ def in_context(text: str, unit: Unit, clause: Clause) -> tuple[Truth, Span]:
     is_main = governors(clause.word)[-1].dep_ not in ("relcl", "acl", "appos")
     if is_main and pattern("refuting_tail").search(text, last, end):
         return Truth.DENIED, (start, end)
-    if pattern("named_claim").match(opening) and pattern("refuted_claim").search(text, last, end):
+    if pattern("named_claim").search(opening) and pattern("refuted_claim").search(text, last, end):
         return Truth.DENIED, (start, end)
     reply = pattern("refuting_reply").match(text, end, end + _REACH) if is_main else None
     if reply and end - last < _REACH // 2:
         return Truth.DENIED, (start, reply.end())
     asks = pattern("question").match(before(clause.word)) or text[start:end].rstrip("\"'”’)").endswith("?")
-    if asks or (is_main and pattern("planned_tail").search(text, last, end)):
+    if asks or pattern("made_up").search(opening) or (is_main and pattern("planned_tail").search(text, last, end)):
         return Truth.UNSAID, (start, end)
     one, other = sorted(word.start for word in places[:2])
     quotes = (quote for quote in _QUOTED.finditer(text, start, end) if quote[0].count(" ") > 1)
@@ -42,4 +42,13 @@ def in_context(text: str, unit: Unit, clause: Clause) -> tuple[Truth, Span]:
         spoken = pattern("speech").search(text, start, end)
         return Truth.HEDGED if spoken else Truth.UNSAID, (start, end)
     reported = pattern("reporting_opening").search(opening) or pattern("reporting_tail").search(text, last, end)
-    return Truth.HEDGED if reported else Truth.PASSED, (start, end)
+    return Truth.HEDGED if reported or _opens_in_doubt(opening) else Truth.PASSED, (start, end)
+
+
+def _opens_in_doubt(opening: str) -> bool:
+    """Whether a label or a phrase before the clause has a word of doubt: "Under the mayor's plan,"."""
+    frame = pattern("frame").match(opening)
+    words = re.findall(r"[a-z]+(?:-[a-z]+)*", frame[0].lower()) if frame else []
+    if frame and "example" in words and opening[frame.end()] == ":" and words[-2:] != ["for", "example"]:
+        return True
+    return any(stem(word) in stems("unreal_words") for word in words)

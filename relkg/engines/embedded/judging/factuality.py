@@ -10,17 +10,20 @@ from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.judging.clauses import (
     Clause,
+    after,
     before,
     governors,
     is_command,
     is_content_clause,
     is_definite,
+    phrase_start,
     stands_apart,
 )
 from relkg.engines.embedded.judging.mood import has_modal, is_unreal
 from relkg.engines.embedded.judging.negation import denies
 from relkg.engines.embedded.judging.truth import Truth
 from relkg.engines.embedded.lexicon import listed, pattern
+from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.syntax import child, children, is_among
 
 if TYPE_CHECKING:
@@ -78,7 +81,7 @@ def _link(word: Token) -> Truth:
     if is_content_clause(word):
         return _framed(word.head, word)
     if word.dep_ in ("relcl", "acl"):
-        return Truth.UNSAID if _may_not_exist(word.head) else Truth.PASSED
+        return Truth.UNSAID if _may_not_exist(word.head) else Truth.HEDGED if _is_only_setting(word) else Truth.PASSED
     if word.dep_ == "advcl" and marks:
         return Truth.PASSED if marks & listed("passing_marks") else Truth.HEDGED
     if word.dep_ in ("advcl", "xcomp", "pcomp"):  # "may be used to prevent", "plans to do so by using"
@@ -115,7 +118,7 @@ def _framed(head: Token, clause: Token) -> Truth:
         said += children(head, "nsubj")
     if any(is_among(word, "supposing_words") for word in (*said, *holders)) or before(head, 2) in ("let's", "let us"):
         return Truth.UNSAID
-    if head.lower_ in listed("checking_words") and is_command(holders[-1]):
+    if head.lower_ in listed("checking_words") and is_command(holders[-1]) and not has_modal(holders):
         return Truth.UNSAID
     if is_among(head, "deciding_verbs") and has_modal(holders):
         return Truth.UNSAID  # "The board may decide that"
@@ -127,7 +130,19 @@ def _is_supposed_by_word_order(verb: Token) -> bool:
     """The parser often misses where an if-clause begins."""
     if verb.doc[0].lower_ in listed("supposing_marks") and not any(word.text == "," for word in verb.doc):
         return True
-    return verb.dep_ not in ("relcl", "acl") and bool(pattern("supposing").search(before(verb)))
+    if verb.dep_ in ("relcl", "acl"):  # It also takes "if Zeta used Alpha" for a description of Zeta.
+        return verb.tag_ in ("VBN", "VBD") and before(phrase_start(verb.head), 1) in listed("supposing_marks")
+    return bool(pattern("supposing").search(before(verb)))
+
+
+def _is_only_setting(verb: Token) -> bool:
+    """The days when Zeta used Alpha. The idea of Zeta using Alpha. A plan in which Zeta uses Alpha."""
+    first, noun = verb.left_edge, verb.head
+    setting = first.lower_ in ("where", "when", "whereby") or (first.pos_ == "ADP" and after(first, 1) == "which")
+    if setting and before(first, 1) != "," and not word_of(noun).is_name:
+        return True
+    above = [noun, *noun.ancestors][:3]
+    return (setting or verb.tag_ == "VBG") and any(is_among(word, "unreal_words") for word in above)
 
 
 def _may_not_exist(noun: Token) -> bool:
@@ -135,8 +150,9 @@ def _may_not_exist(noun: Token) -> bool:
     if is_definite(noun):
         return False
     verb = noun.head.head if noun.dep_ == "pobj" else noun.head
-    sought = is_among(verb, "seeking_verbs") and child(verb, "nsubj") is None
+    sought = is_among(verb, "seeking_verbs") and (child(verb, "nsubj") is None or verb.tag_ == "VBG")
     imagined = noun.dep_ in ("dobj", "pobj", "appos", "ROOT") and (
-        is_among(verb, "supposing_words") or noun.doc[0].lower_ in ("picture", "imagine")
+        is_among(verb, "supposing_words") or is_unreal([verb]) or noun.doc[0].lower_ in ("picture", "imagine")
     )
-    return sought or imagined or any(word.lower_ == "no" for word in noun.lefts)
+    wished = noun.dep_ == "attr" and any(is_among(word, "supposing_words") for word in children(verb, "nsubj"))
+    return sought or imagined or wished or any(word.lower_ == "no" for word in noun.lefts)

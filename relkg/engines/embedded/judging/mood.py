@@ -29,39 +29,67 @@ if TYPE_CHECKING:
 def mood_of(clause: Clause) -> Truth:
     """What the relation's own verb group makes of it, apart from plain negation: "may use", "plans to use"."""
     chain = governors(clause.word)
-    if clause.type == "USES" and clause.predicate[-1].lower_ == "for" and describes_some(clause):
-        return Truth.UNSAID  # "Systems used for research" does not say what research uses.
-    if any(pattern("likened").search(before(phrase_start(end), 2)) for end in clause.ends if _is_compared(end)):
+    if _is_only_planned(clause, chain) or _is_comparison(clause) or _is_misread(clause):
         return Truth.UNSAID
+    if any(word.pos_ == "ADV" and is_among(word, "refuting_words") for word in helpers(chain)):
+        return Truth.DENIED  # "wrongly lists"
+    return Truth.HEDGED if _is_hedged(clause, chain) else Truth.PASSED
+
+
+def _is_only_planned(clause: Clause, chain: list[Token]) -> bool:
+    """Whether it is wished, planned or foreseen, or did not come about."""
     above = [w for w in complemented(clause.word) if w not in clause.ends and w.dep_ not in ("dobj", "pobj")]
     if len(chain) > 1 and chain[-2].dep_ == "xcomp" and chain[-1].lemma_ == "be":
         above += children(chain[-1], "nsubj")  # "The plan is to remove"
     above += [word for word in chain[1:] if is_noun(word) and after(word, 1) == "to"]
     if chain[-1].dep_ == "acl" and child(chain[-1], "aux") is not None and chain[-1].head not in clause.ends:
         above.append(chain[-1].head)  # "the plan to remove"
-    if is_unreal(above) or (clause.word.tag_ == "VBN" and pattern("counterfactual").search(before(clause.word, 4))):
-        return Truth.UNSAID
-    if any(word.lower_ == "will" for word in helpers(chain)) and _is_forecast(clause):
-        return Truth.UNSAID
-    if clause.type == "SUBTYPE_OF" and _is_true_of_some(clause):
-        return Truth.UNSAID
-    if pattern("not_come_about").search(before(clause.word, 4)) or _is_replaced_with_another(clause):
-        return Truth.UNSAID
-    if any(word.pos_ == "ADV" and is_among(word, "refuting_words") for word in helpers(chain)):
-        return Truth.DENIED  # "wrongly lists"
-    if phrase_start(clause.subject).lower_ == "few":
-        return Truth.HEDGED
+    lead = before(clause.word, 4)
+    return (
+        is_unreal(above)
+        or (clause.word.tag_ == "VBN" and bool(pattern("counterfactual").search(lead)))
+        or (any(word.lower_ in ("will", "'ll") for word in helpers(chain)) and _is_forecast(clause))
+        or bool(pattern("not_come_about").search(lead))
+    )
+
+
+def _is_comparison(clause: Clause) -> bool:
+    """Zeta works like a pantry. Zeta needs Alpha like a fish needs a bicycle."""
+    verbs = [word for word in clause.word.doc if word.lemma_ == clause.word.lemma_ and word.pos_ == "VERB"]
+    return any(pattern("simile").search(before(verb, 6)) for verb in verbs[1:]) or any(
+        pattern("likened").search(before(phrase_start(end), 2)) for end in clause.ends if _is_compared(end)
+    )
+
+
+def _is_misread(clause: Clause) -> bool:
+    """Whether the wording only looks like the relation."""
+    if clause.type == "USES":  # "Systems used for research" does not say what research uses.
+        return clause.predicate[-1].lower_ == "for" and describes_some(clause)
+    return _is_true_of_some(clause) if clause.type == "SUBTYPE_OF" else _is_replaced_with_another(clause)
+
+
+def _is_hedged(clause: Clause, chain: list[Token]) -> bool:
+    if pattern("hardly_any").search(before(clause.subject, 4)):
+        return True
     hedges = {word.lower_ for word in helpers(chain)} & listed("hedges")
     if hedges - {"can", "ca", "cannot"} or (hedges and not is_negated(clause)):  # "Cannot" leaves no doubt.
-        return Truth.HEDGED
+        return True
     if clause.type == "USES" and len(chain) > 1 and chain[-1].dep_ == "ROOT" and is_command(chain[-1]):
-        return Truth.HEDGED  # "Configure Zeta to use Alpha" says that it can.
-    for word, governor in pairwise(chain):
-        known = ("passing_verbs", "denying_verbs", "stopping_verbs")
-        infinitive = word.dep_ == "xcomp" and word.i - governor.i <= 2 and word.tag_ != "VBG"
-        if infinitive and not any(is_among(governor, name) for name in known):
-            return Truth.PASSED if governor.lower_ == "able" and is_negated(clause) else Truth.HEDGED
-    return Truth.PASSED
+        return True  # "Configure Zeta to use Alpha" says that it can.
+    if clause.type == "REPLACES" and is_among(clause.word, "moving_verbs") and clause.word.tag_ in ("VB", "VBG"):
+        return True  # So does "how to migrate from Alpha to Zeta".
+    return any(_leaves_open(governor, word, clause) for word, governor in pairwise(chain))
+
+
+def _leaves_open(governor: Token, word: Token, clause: Clause) -> bool:
+    """Whether a word is not known to pass truth on to the verb after it: "is said to use", "is accused of using"."""
+    if word.dep_ == "pcomp" and word.tag_ == "VBG" and governor.lower_ not in listed("passing_prepositions"):
+        return governor.head.pos_ == "VERB" and not pattern("negative_preposition").search(before(word, 3))
+    if word.dep_ != "xcomp" or word.i - governor.i > 2 or word.tag_ == "VBG":
+        return False
+    if governor.lower_ == "able":
+        return not is_negated(clause)
+    return not any(is_among(governor, name) for name in ("passing_verbs", "denying_verbs", "stopping_verbs"))
 
 
 def has_modal(chain: list[Token]) -> bool:
@@ -95,7 +123,7 @@ def _is_true_of_some(clause: Clause) -> bool:
     kind = clause.object
     if kind.dep_ == "conj" and kind.i > clause.word.i > clause.subject.i:
         joints = (word.lower_ for member in (kind, *kind.conjuncts) for word in children(member, "cc"))
-        if "or" in joints:
+        if "or" in joints and phrase_start(kind).lower_ != "other":
             return True
     may = any(word.lower_ in ("may", "could", "might") for word in helpers(governors(clause.word)))
     picked = describes_some(clause) and clause.subject.is_ancestor(clause.word) and clause.word.lemma_ == "be"

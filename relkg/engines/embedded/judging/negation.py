@@ -14,7 +14,7 @@ from relkg.engines.embedded.judging.clauses import (
     phrase_start,
 )
 from relkg.engines.embedded.lexicon import listed, pattern, stem
-from relkg.engines.embedded.syntax import child, is_among, is_noun
+from relkg.engines.embedded.syntax import child, children, is_among, is_noun
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -33,10 +33,29 @@ def is_negated(clause: Clause) -> bool:
     return (
         any(map(denies, helpers(chain)))
         or any(pattern("negative_quantifier").search(opening) for noun in nouns for opening in _openings(noun, clause))
+        or any(noun.lower_ in listed("negative_pronouns") and after(noun, 1) != "but" for noun in nouns)
+        or any(map(_does_not, clause.ends))
+        or _is_inverted_by_denial(chain[-1])
         or after(clause.word, 1) == "neither"
         or bool(pattern("negative_adverbial").search(before(clause.word)))
         or bool(pattern("negative_afterthought").match(after(clause.word.doc[clause.last])))
     )
+
+
+def _is_inverted_by_denial(verb: Token) -> bool:
+    """Not for a moment did Zeta use Alpha."""
+    subject, aux = child(verb, "nsubj", "nsubjpass"), child(verb, "aux", "auxpass")
+    if subject is None or aux is None or aux.i > subject.i:
+        return False
+    opening = verb.doc[verb.left_edge.i : aux.i]
+    return any(denies(word) and after(word, 1) not in ("until", "sooner") for word in opening)
+
+
+def _does_not(end: Token) -> bool:
+    """Beta in "Zeta needs Alpha, but Beta does not"."""
+    verb = end.head
+    elided = end.dep_ == "nsubj" and verb.lemma_ == "do" and child(verb, "dobj", "xcomp", "prep") is None
+    return elided and child(verb, "neg") is not None
 
 
 def reversals(clause: Clause) -> int:
@@ -52,9 +71,19 @@ def reversals(clause: Clause) -> int:
         others = [word for word in verbs if not is_among(word, "denying_verbs")]
         wording = [stem(word.text) for word in (*clause.predicate, *others) if word.lower_ != "excluding"]
         count += any(stem(cue) in wording for cue in listed("negative_cues"))
+    if clause.type in ("REQUIRES", "USES"):
+        count += bool(pattern("dispensed_with").search(before(phrase_start(clause.object), 5)))
+    if clause.type == "CAUSES":
+        count += any(map(_rules_out, chain))
     if clause.type != "REPLACES":
         count += any(map(pattern("contrast").search, (text for end in clause.ends for text in _openings(end, clause))))
     return count
+
+
+def _rules_out(verb: Token) -> bool:
+    """The lab ruled out Alpha as the cause."""
+    refutes = is_among(verb, "refuting_words") or verb.lemma_ in ("rule", "eliminate", "clear")
+    return refutes and any(word.lower_ == "as" for word in children(verb, "prep"))
 
 
 def _openings(noun: Token, clause: Clause) -> list[str]:

@@ -38,6 +38,8 @@ def ending_word(clause: Clause) -> Token | None:
         return clause.word
     if clause.type in (*TIMELESS_TYPES, "CAUSES", "PREVENTS"):
         return None
+    if pattern("given_up").search(before(phrase_start(clause.object), 6)):
+        return chain[-1]
     left = clause.type != "PART_OF" and pattern("leaving").search(before(phrase_start(clause.object), 2))
     if left and is_among(clause.word, "moving_verbs"):
         return clause.word
@@ -70,6 +72,22 @@ def _is_put_in_the_past(clause: Clause) -> bool:
     if clause.type in ("CAUSES", "PREVENTS") or governors(clause.word)[-1].dep_ == "acl":
         return False  # An event does not end by lying in the past.
     return bool(pattern("past_opening").search(before(clause.word)) or pattern("past_tail").match(after(clause.word)))
+
+
+def is_of_another_time(clause: Clause) -> bool:
+    """Whether it may not hold now, though nothing ends it: "In 2019 Zeta used Alpha", "The planned Zeta uses Alpha"."""
+    verb = governors(clause.word)[-1]
+    subject = child(verb, "nsubj")
+    if clause.type in TIMELESS_TYPES or subject is None:
+        return False
+    if any(word.lower_ in listed("coming_adjectives") for word in subject.lefts):
+        return True
+    tenses = {word.tag_ for word in (verb, *children(verb, "aux"))}
+    if clause.type in ("CAUSES", "PREVENTS") or "VBD" not in tenses or is_among(verb, "releasing_verbs"):
+        return False
+    placed = any(word.dep_ in ("prep", "advcl", "npadvmod") for word in verb.lefts)
+    contrasted = any(word.lower_ in ("but", "now", "today") for word in verb.doc[clause.last :])
+    return verb.dep_ == "ROOT" and (placed or contrasted or "VBN" in tenses)
 
 
 def removal_of(noun: Token, near: Token) -> Token | None:
