@@ -100,8 +100,15 @@ def cases(pair: Pair, placed: Iterable[Placed], known: Background, also: Iterabl
     if len(found) > 1:
         for triple, case in found.items():
             opposites = (found.get(each) for each in rulings.opposites(triple))
-            case.opposites = [each for each in opposites if each and each.affirming and is_open(each)]
+            case.opposites = [each for each in opposites if each and _opposes(each, case)]
     return found
+
+
+def _opposes(opposite: Case, case: Case) -> bool:
+    """That some systems are high-risk systems does not oppose that high-risk systems are systems."""
+    of_some = (all(said.qualifiers.context_hint for said in each.affirming) for each in (opposite, case))
+    compatible = case.triple.type == "SUBTYPE_OF" and bool(case.affirming) and any(of_some)
+    return bool(opposite.affirming) and is_open(opposite) and not compatible
 
 
 def is_open(case: Case) -> bool:

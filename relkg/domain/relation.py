@@ -185,8 +185,8 @@ def qualification(scope: str | None, exceptions: Sequence[str]) -> str:
 
 def _exception_in_words(words: str) -> str | None:
     """ "used solely for research" reads "except those used solely for research"."""
-    first = words.partition(" ")[0].casefold()
-    narrows_a_noun = first in ("that", "which", "who", "whose") or (
+    first = next((word for word in words.casefold().split() if not word.endswith("ly")), "")
+    narrows_a_noun = first in ("that", "which", "who", "whose", "of") or (
         first.endswith(("ed", "ing")) and words[0].islower()
     )
     leads = ("except", "unless", "excluding", "save", "other than", "with the exception", "apart from", "provided")

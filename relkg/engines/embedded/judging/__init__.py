@@ -74,6 +74,8 @@ class Judge:
         if condition and written(clause.predicate) in condition and any(n.name in condition for n in names):
             return None  # The relation is the condition.
         qualifiers = self._qualifiers(parsed, clause, (subject, target), stance, ending, condition, aside=aside)
+        if clause.type == "SUBTYPE_OF" and naming.narrows(target, subject) and not qualifiers.context_hint:
+            return None  # Only some systems are high-risk systems.
         stance = replace(stance, conditional=bool(condition) or (qualifiers.exception or "").startswith("unless"))
         if stance.negated and qualifiers.since and not qualifiers.context_hint and not timing.is_awaited(clause):
             # "Since v2, Zeta does not use Alpha" says that it once did.
@@ -142,10 +144,10 @@ class Judge:
         if aside and not ending:
             return Qualifiers(version)
         denied = stance.negated and not stance.ending
-        limits = [condition or "", *scope.narrowing_of(clause, names, denied=denied)]
+        limits = [*scope.narrowing_of(clause, names, denied=denied), condition or ""]
         exception = scope.exception_of(clause)
-        if denied:
-            limits.append(self._announced(parsed, clause))
+        if denied or (condition and " " not in condition):
+            limits[-1] = f"{limits[-1]} {self._announced(parsed, clause)}"
         since, until = timing.since_of(clause), timing.until_of(clause, ending)
         if stance.ending:
             since, until = None, until or release
@@ -156,7 +158,7 @@ class Judge:
         return Qualifiers(scope.joined(limits), exception and scope.shortened(exception), since, until)
 
     def _announced(self, parsed: Parsed, clause: Clause) -> str:
-        """The list that completes a denial: "does not apply to processing: (a) in the course of …"."""
+        """The list that completes a denial or a bare "where": "does not apply to processing: (a) in schools"."""
         end = parsed.unit.pieces[-1][1]
         if self._text[end - 1] != ":" or word_of(clause.word).start < parsed.unit.pieces[-1][0]:
             return ""

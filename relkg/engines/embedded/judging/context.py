@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from relkg.engines.embedded.judging.clauses import Clause, before, governors
 from relkg.engines.embedded.judging.truth import Truth
-from relkg.engines.embedded.lexicon import pattern, stem, stems
+from relkg.engines.embedded.lexicon import listed, pattern, stem, stems
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.units import Span, Unit
 
@@ -48,7 +49,11 @@ def in_context(text: str, unit: Unit, clause: Clause) -> tuple[Truth, Span]:
 def _opens_in_doubt(opening: str) -> bool:
     """Whether a label or a phrase before the clause has a word of doubt: "Under the mayor's plan,"."""
     frame = pattern("frame").match(opening)
-    words = re.findall(r"[a-z]+(?:-[a-z]+)*", frame[0].lower()) if frame else []
-    if frame and "example" in words and opening[frame.end()] == ":" and words[-2:] != ["for", "example"]:
+    if frame is None:
+        return False
+    words = re.findall(r"[a-z]+(?:-[a-z]+)*", frame[0].lower())
+    if opening[frame.end()] == ",":  # Only its head counts: "On the roadmap page" casts no doubt.
+        words = [word for word, following in pairwise([*words, "of"]) if following in listed("prepositions")]
+    elif "example" in words and "for" not in words:
         return True
     return any(stem(word) in stems("unreal_words") for word in words)

@@ -139,7 +139,7 @@ def _is_only_setting(verb: Token) -> bool:
     """The days when Zeta used Alpha. The idea of Zeta using Alpha. A plan in which Zeta uses Alpha."""
     first, noun = verb.left_edge, verb.head
     setting = first.lower_ in ("where", "when", "whereby") or (first.pos_ == "ADP" and after(first, 1) == "which")
-    if setting and before(first, 1) != "," and not word_of(noun).is_name:
+    if setting and before(first, 1) != "," and not word_of(noun).is_name and noun.dep_ != "attr":
         return True
     above = [noun, *noun.ancestors][:3]
     return (setting or verb.tag_ == "VBG") and any(is_among(word, "unreal_words") for word in above)

@@ -84,7 +84,8 @@ def _is_hedged(clause: Clause, chain: list[Token]) -> bool:
 def _leaves_open(governor: Token, word: Token, clause: Clause) -> bool:
     """Whether a word is not known to pass truth on to the verb after it: "is said to use", "is accused of using"."""
     if word.dep_ == "pcomp" and word.tag_ == "VBG" and governor.lower_ not in listed("passing_prepositions"):
-        return governor.head.pos_ == "VERB" and not pattern("negative_preposition").search(before(word, 3))
+        follows = word.i == governor.i + 1 and governor.head.pos_ == "VERB"
+        return follows and not pattern("negative_preposition").search(before(word, 3))
     if word.dep_ != "xcomp" or word.i - governor.i > 2 or word.tag_ == "VBG":
         return False
     if governor.lower_ == "able":

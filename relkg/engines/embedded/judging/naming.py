@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from relkg.domain.names import name_key
 from relkg.domain.vague import SELF_REFERENCE, why_no_concept
 from relkg.engines.embedded.judging.clauses import head_of, phrase_start, tokens_in
 from relkg.engines.embedded.lexicon import listed, pattern
@@ -35,6 +36,12 @@ def name_at(text: str, tree: Doc, span: Span) -> Mention | None:
         tokens = tokens[1:]
     usual = (found for found in map(mention_at, tokens) if found is not None and found.span == span)
     return next(usual, None) or mention_of(tokens, head_of(tokens))
+
+
+def narrows(narrow: Mention, broad: Mention) -> bool:
+    """Whether one name is the other with more words before it."""
+    words = narrow.name.split()
+    return any(name_key(" ".join(words[at:])) == name_key(broad.name) for at in range(1, len(words)))
 
 
 def turned(mention: Mention, relation_type: str) -> Mention:

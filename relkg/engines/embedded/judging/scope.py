@@ -48,6 +48,8 @@ def exception_of(clause: Clause) -> str | None:
             break
         if token.lower_ not in listed("exception_openers"):
             continue
+        if token.lower_ == "other" and any(word.lower_ == "and" for word in tree[clause.last : token.i]):
+            continue  # It is about a later member of the list.
         end = next((at for at in sorted(t.i for t in (*clause.ends, clause.word)) if at > token.i), len(tree))
         if end < len(tree) and token.i > first and tree[end] != clause.word:
             return None
@@ -61,7 +63,7 @@ def exception_of(clause: Clause) -> str | None:
 
 def narrowing_of(clause: Clause, names: tuple[Mention, Mention], *, denied: bool) -> Iterator[str]:
     """What the names leave out of their phrases, and the phrases that limit the verb: "on Windows"."""
-    for end, name in zip(clause.ends, names, strict=True):
+    for end, name in ((clause.object, names[1]), (clause.subject, names[0])):  # The scope is shown after the object.
         if name.head != end or (end == clause.object and clause.type == "SUBTYPE_OF"):
             continue  # A broker that does something is a broker all the same.
         rest = _rest_of_phrase(end, name, clause) or _rest_of_subject(end, name, clause)
