@@ -9,7 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest import mock
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from relkg import cli
 from relkg.domain.config import EngineOptions
@@ -17,10 +17,12 @@ from relkg.domain.filters import Filter
 from relkg.domain.names import document_id
 from relkg.domain.verdicts import Choice
 from relkg.errors import RelkgError
+from relkg.exchange.formats import FORMATS
 from relkg.exchange.lines import AssertionRecord
 from relkg.store import documents, tables
 from relkg.workspace.documents import extraction, imports, library
 from relkg.workspace.graph import consolidate, relations
+from relkg.workspace.querying import export
 from relkg.workspace.review import decisions, verdicts
 from relkg.workspace.session import Tx
 
@@ -143,6 +145,33 @@ def run(*arguments):
             code = stop.code
     out.flush()
     return Result(code, out.buffer.getvalue().decode(), err.getvalue())
+
+
+class Follower:
+    """A program downstream, which keeps a copy of the edges and is only ever told the changes."""
+
+    def __init__(self, store, **filters):
+        self._store, self._filters, self._since, self.edges = store, filters, "1970-01-01", {}
+
+    def _exported(self, **more):
+        out = io.BytesIO()
+        export.write(self._store, FORMATS["jsonl"], out, export.Selection(**self._filters, **more))
+        return [json.loads(line) for line in out.getvalue().splitlines()]
+
+    def catch_up(self):
+        """Apply the changes, check the copy against a full export, and give the changes by "subject TYPE object"."""
+        told = {}
+        for edge in self._exported(since=self._since):
+            change, _ = edge.pop("change"), edge.pop("changed_at")
+            told[" ".join(edge.get(name, "?") for name in ("subject", "relation_type", "object"))] = change
+            self.edges.pop(edge["id"], None)
+            if change != "removed":
+                self.edges[edge["id"]] = edge
+        assert self.edges == {edge["id"]: edge for edge in self._exported()}
+        with self._store.write() as tx:  # Time passes, so that no change is told twice.
+            tx.db.execute(update(tables.edge_changes).values(at="2000-01-01T00:00:00Z"))
+        self._since = "2000-01-02"
+        return told
 
 
 def wait_for(condition, seconds=120):

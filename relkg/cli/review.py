@@ -150,4 +150,5 @@ def history(as_json: bool) -> None:
             emit(vars(line))
         else:
             remarks = "".join(f" ({remark})" for remark in (line.note, line.status) if remark not in ("", "standing"))
+            remarks += f"  {line.relation_id}" if line.relation_id else ""
             show(f"{line.number:5}  {line.made_at}  {line.reviewer}  {line.action}: {line.what}{remarks}")

@@ -24,6 +24,8 @@ class Background:
     rulings: Rulings
     date_of: Callable[[str], str | None]
     """The date of a document."""
+    name_of: Callable[[str], str]
+    """The name of a document whose quotes have locators."""
     are_copies: Callable[[str, str], bool]
     """Whether two documents are near copies as a whole."""
     questioned: frozenset[str] = frozenset()

@@ -27,6 +27,8 @@ class Evidence(Assertion):
     verified: bool
     """Whether the quote was found in the document's text. An import with no text has none to find it in."""
     document_date: str | None
+    document_sha256: str | None
+    """Of the file that the text was read from."""
     engine: str
     model: str
     prompt_version: str
@@ -78,6 +80,8 @@ class Standing:
     independent_sources: int
     decided_by: str | None
     decided_at: str | None
+    note: str | None
+    """The reviewer's note on that decision."""
     decision: int | None
     """The number, in the history, of the decision that stands."""
     stated_at: str | None

@@ -70,6 +70,17 @@ class SetAside(StrEnum):
     """A new version has changed its sentence. It is kept to show what a reviewer accepted."""
 
 
+class EdgeChange(StrEnum):
+    """What has happened to an edge."""
+
+    ADDED = auto()
+    CHANGED = auto()
+    """Its names, qualifiers, flags, decision or quotes are not what they were."""
+    REFRESHED = auto()
+    """It says the same, but its citations may differ: a quote has moved, or a document has a new name or version."""
+    REMOVED = auto()
+
+
 class DocumentStatus(StrEnum):
     QUEUED = auto()
     RUNNING = auto()

@@ -41,6 +41,8 @@ class Document:
     title: str
     date: str | None
     added_at: str
+    sha256: str | None
+    """Of the newest bytes. None for a source known only from imports."""
     calls: int
     prompt_tokens: int
     completion_tokens: int
@@ -57,8 +59,6 @@ class Document:
 @dataclass(frozen=True)
 class StoredDocument(Document):
     id: str
-    sha256: str | None
-    """Of the newest bytes. None for a source known only from imports."""
     job: str | None
     """The job whose results are wanted. Those of any other are dropped."""
     options: str

@@ -57,6 +57,7 @@ class KeyedAssertion(NamedTuple):
     likelihood: float | None
     evidence: str
     start: int | None
+    locator: str | None
     created_at: str
     qualifiers: Qualifiers
     set_aside: SetAside | None

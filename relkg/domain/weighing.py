@@ -10,11 +10,12 @@ from typing import NamedTuple
 from relkg.domain.cases import Background, Case, cases
 from relkg.domain.duties.identity import rank
 from relkg.domain.maturity import assess
+from relkg.domain.names import digest
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE
 from relkg.domain.relation import KeyedRelation
 from relkg.domain.rulings import Rulings
 from relkg.domain.schema import DUTY_TYPES
-from relkg.domain.states import Queue
+from relkg.domain.states import Maturity, Queue
 from relkg.domain.thresholds import Thresholds, rounded
 from relkg.domain.triples import Pair, Placed, Triple
 
@@ -39,6 +40,10 @@ class Weighed(KeyedRelation):
 
     documents: list[str]
     """Ids of the documents that have a live assertion of it."""
+    locators: list[str]
+    """Where it is affirmed, as in "gdpr.pdf, Article 33(1)"."""
+    quotes_digest: str | None
+    """Changes when its quotes do. This and the locators are kept only for an edge."""
     mentions: list[Mentions]
     worth: float
     """What deciding it is worth, before the centrality of its concepts is counted."""
@@ -73,6 +78,7 @@ def _queue_opposites_once(found: dict[Triple, Case], weighed: dict[Triple, Weigh
 def _weighed(case: Case, flipped: bool, known: Background, limits: Thresholds) -> Weighed:
     found, triple, ruling = assess(case, limits, known), case.triple, case.ruling
     stats, stated_at = found.statistics, known.rulings.stated.get(triple)
+    is_edge = found.maturity is Maturity.VALIDATED
     return Weighed(
         id=triple.id,
         subject_key=triple.object if flipped else triple.subject,
@@ -94,14 +100,25 @@ def _weighed(case: Case, flipped: bool, known: Background, limits: Thresholds) -
         independent_sources=len(stats.sources),
         source_ids=stats.sources,
         documents=sorted({each.document_id for each in (*case.live, *case.superseded)}),
+        locators=_locators(case, known) if is_edge else [],
+        quotes_digest=_quotes_digest(case) if is_edge else None,
         mentions=_mentions(case, known.rulings),
         decision=ruling.entry.id if ruling else None,
         decided_by=ruling.entry.reviewer if ruling else None,
         decided_at=ruling.entry.made_at if ruling else None,
+        note=(ruling.entry.note or None) if ruling else None,
         stated_at=stated_at,
         last_seen=max((each.created_at for each in case.live or case.superseded), default=stated_at or ""),
         worth=_worth(case, len(stats.sources), known.questioned),
     )
+
+
+def _locators(case: Case, known: Background) -> list[str]:
+    return sorted({f"{known.name_of(each.document_id)}, {each.locator}" for each in case.affirming if each.locator})
+
+
+def _quotes_digest(case: Case) -> str:
+    return digest("q", *sorted(f"{each.locator} {each.evidence}" for each in (*case.live, *case.against)))
 
 
 def _mentions(case: Case, rulings: Rulings) -> list[Mentions]:

@@ -30,7 +30,7 @@ def columns_of(kind: type, without: Collection[str] = ()) -> dict[str, type]:
 FACTS = columns_of(Standing, without=_ELSEWHERE)
 """What every format says of a relation, beside its ends and its quotes."""
 QUOTE_FACTS = columns_of(Evidence, without=("id", "stance", "evidence", "subject", "relation_type", "object"))
-COLUMNS = tuple(dict.fromkeys((*_FIRST_COLUMNS, *FACTS)))
+COLUMNS = tuple(dict.fromkeys((*_FIRST_COLUMNS, *FACTS, "sha256")))
 
 
 def cell(value: Any) -> Any:
@@ -50,7 +50,16 @@ def documents(relation: Relation) -> list[str]:
     return list(dict.fromkeys(item.document for item in relation.evidence))
 
 
+def checksums(relation: Relation) -> list[str]:
+    """The SHA-256 and the name of each quoted file, as `sha256sum` prints them."""
+    return sorted({f"{item.document_sha256}  {item.document}" for item in cited(relation) if item.document_sha256})
+
+
 def flat(relation: Relation) -> dict[str, Any]:
-    """Its `evidence` has a line for each quote, with the citation."""
-    values = vars(relation) | {"documents": "; ".join(documents(relation)), "evidence": "\n".join(quotes(relation))}
+    """Its `evidence` has a line for each quote, with the citation, and its `sha256` a line for each file."""
+    values = vars(relation) | {
+        "documents": "; ".join(documents(relation)),
+        "evidence": "\n".join(quotes(relation)),
+        "sha256": "\n".join(checksums(relation)) or None,
+    }
     return {name: cell(values[name]) for name in COLUMNS}

@@ -23,7 +23,8 @@ def write_changes(changes: Iterable[change.Change], out: BinaryIO) -> None:
 
 
 def write_rows(header: Sequence[str], rows: Iterable[Iterable[Any]], out: BinaryIO) -> None:
-    writer = csv.writer(codecs.getwriter("utf-8")(out))
+    """With a byte-order mark, without which Excel does not take the file for UTF-8."""
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(out))
     writer.writerow(header)
     writer.writerows(map(_inert, row) for row in rows)
 

@@ -41,8 +41,8 @@ def write_changes(changes: Iterable[Change], out: BinaryIO) -> None:
     """A concept that a removal leaves with no relationship is deleted too."""
     out.write(_CONSTRAINT)
     for batch in batches(changes, _BATCH):
-        _merge((each.added for each in batch if each.added), out)
-        if removed := [each.id for each in batch if not each.added]:
+        _merge((each.edge for each in batch if each.edge), out)
+        if removed := [each.id for each in batch if not each.edge]:
             out.write(_DELETE.format(ids=_literal(removed)).encode())
 
 
@@ -52,6 +52,7 @@ def _merge(relations: Iterable[Relation], out: BinaryIO) -> None:
         subject, target = ends(relation)
         edge = {name: getattr(relation, name) for name in ("id", *cells.FACTS)}
         edge |= {"documents": cells.documents(relation), "evidence": cells.quotes(relation)}
+        edge["sha256"] = cells.checksums(relation)
         by_type[edge_type(relation)].append({"subject": subject._asdict(), "object": target._asdict(), "edge": edge})
     for kind, rows in by_type.items():
         out.write(_MERGE.format(rows=_literal(rows), type=kind.replace("`", "``")).encode())

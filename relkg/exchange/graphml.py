@@ -16,7 +16,15 @@ _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _TYPES = {str: "string", int: "int", float: "double"}
 _KEYS: dict[str, dict[str, type]] = {
     "node": {"label": str, "name": str, "type": str},
-    "edge": {"id": str, "label": str, "relation_type": str, **cells.FACTS, "documents": str, "evidence": str},
+    "edge": {
+        "id": str,
+        "label": str,
+        "relation_type": str,
+        **cells.FACTS,
+        "documents": str,
+        "evidence": str,
+        "sha256": str,
+    },
 }
 
 

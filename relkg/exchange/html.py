@@ -9,7 +9,9 @@ from typing import Any, BinaryIO
 from relkg.domain.batching import batches
 from relkg.domain.relation import Evidence, Relation
 from relkg.domain.schema import Schema
+from relkg.domain.states import Stance
 from relkg.exchange import network
+from relkg.exchange.cells import cell
 
 
 def write(relations: Iterable[Relation], out: BinaryIO, schema: Schema) -> None:
@@ -23,8 +25,15 @@ def write(relations: Iterable[Relation], out: BinaryIO, schema: Schema) -> None:
 def _record(relation: Relation, schema: Schema) -> dict[str, Any]:
     facts = {
         "Scope": relation.scope,
+        "Exceptions": cell(relation.exceptions),
+        "Since": relation.since,
+        "Until": relation.until,
+        "Deadline": relation.deadline,
+        "Recipient": relation.recipient,
+        "Flags": cell(relation.flags),
         "Reviewer": relation.decided_by,
         "Decided": relation.decided_at,
+        "Note": relation.note,
         "Independent sources": relation.independent_sources,
         "Documents": relation.distinct_docs,
         "Passages": relation.distinct_chunks,
@@ -35,19 +44,28 @@ def _record(relation: Relation, schema: Schema) -> dict[str, Any]:
         "Conditional": f"{relation.conditional_ratio:.0%}",
         "Id": relation.id,
     }
-    denials = [item for item in relation.evidence if item.is_negated]
+    sides = {
+        "For": relation.supporting,
+        "Exceptions": relation.excepting,
+        "Against": relation.against,
+        "Earlier": relation.taking(Stance.PREDATES),
+    }
     return network.edge(relation, schema) | {
         "ends": [
             network.node(relation.subject_id, relation.subject, relation.subject_type),
             network.node(relation.object_id, relation.object, relation.object_type),
         ],
+        "qualification": relation.qualification,
         "facts": {name: str(value) for name, value in facts.items() if value is not None},
-        "quotes": {
-            "For": [_quote(item) for item in relation.evidence if not item.is_negated],
-            "Against": [_quote(item) for item in (*denials, *relation.opposing)],
-        },
+        "quotes": {side: list(map(_quote, quotes)) for side, quotes in sides.items()},
     }
 
 
-def _quote(item: Evidence) -> tuple[str, str]:
-    return item.evidence, ", ".join(filter(None, (item.citation, item.document_date)))
+def _quote(item: Evidence) -> tuple[str, str, str]:
+    """Its words, its citation, and its file's checksum."""
+    cited = (item.citation, item.document_date, None if item.verified else "unverified")
+    return (
+        item.evidence,
+        ", ".join(filter(None, cited)),
+        f"SHA-256 {item.document_sha256}" if item.document_sha256 else "",
+    )

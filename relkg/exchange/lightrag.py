@@ -59,7 +59,7 @@ def _stage(db: sqlite3.Connection, relation: Relation) -> None:
         "quotes": cells.quotes(relation),
         "documents": documents,
         "weight": relation.independent_sources if is_fact(relation) else 0,
-        "edge": {"id": relation.id, "relation_type": edge_type(relation)}
+        "edge": {"id": relation.id, "relation_type": edge_type(relation), "sha256": cells.checksums(relation)}
         | {name: getattr(relation, name) for name in ("subject_id", "object_id", *cells.FACTS)},
     }
     db.execute("INSERT INTO parts VALUES (?, ?, ?)", (pair, relation.id, json.dumps(part)))
@@ -91,6 +91,7 @@ def _sentence(relation: Relation) -> str:
     notes = [relation.id, f"independent sources: {relation.independent_sources}"]
     notes += [f"confidence: {relation.confidence_p50:.2f}"]
     notes += [f"reviewer: {relation.decided_by}"] if relation.decided_by else []
+    notes += [f"note: {relation.note}"] if relation.note else []
     notes += ["quotes unverified"] if Flag.UNVERIFIED in relation.flags else []
     warning = "" if is_fact(relation) else f"Not an established fact ({relation.maturity}): "
     return legal(f"{warning}{sentence} [{'; '.join(notes)}]")

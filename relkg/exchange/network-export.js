@@ -7,7 +7,7 @@ const relations = new Map();
 const concepts = new Map();
 const view = { id: 0, ids: new Set(), selected: null };
 
-const sentenceOf = ({ ends, reading }) => [`${ends[0].name} `, el("b", {}, reading), ` ${ends[1].name}`];
+const sentenceOf = ({ ends, reading, qualification }) => [`${ends[0].name} `, el("b", {}, reading), ` ${ends[1].name}${qualification}`];
 const busiestFirst = (list) => [...list].sort((a, b) => b.relations.length - a.relations.length);
 const neighboursOf = (concept) =>
   busiestFirst(concept.relations.map(({ from, to }) => concepts.get(from === concept.id ? to : from)));
@@ -47,7 +47,7 @@ function centreOn(seeds, firstNeighbours) {
 function explainRelation(relation) {
   const quotes = Object.entries(relation.quotes).filter(([, list]) => list.length).flatMap(([side, list]) => [
     el("h3", {}, `${side} (${list.length})`),
-    ...list.map(([text, source]) => el("blockquote", {}, text, el("cite", {}, source))),
+    ...list.map(([text, source, title]) => el("blockquote", {}, text, el("cite", { title }, source))),
   ]);
   const facts = Object.entries(relation.facts).flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]);
   explain(el("h2", {}, sentenceOf(relation)), MATURITIES.get(relation.maturity)[0], el("dl", {}, facts), quotes);

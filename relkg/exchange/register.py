@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, BinaryIO
 
@@ -22,7 +21,6 @@ _HEADER, _MARKED = (PatternFill("solid", start_color=colour) for colour in ("DCE
 
 
 def write_csv(register: Register, out: BinaryIO) -> None:
-    out.write(codecs.BOM_UTF8)  # Without it, Excel garbles the quotation marks of a law.
     csv.write_rows(COLUMNS, (entry.cells().values() for entry in register.entries), out)
 
 

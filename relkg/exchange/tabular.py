@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from relkg.domain.names import document_id
 from relkg.domain.relation import Relation
 from relkg.exchange import cells
 from relkg.exchange.change import Change
@@ -20,6 +21,7 @@ TABLES: Tables = {
     "edges": {name: cells.FACTS.get(name, str) for name in cells.COLUMNS},
     "evidence": {"edge_id": str, "id": str, "stance": str, "quote": str, **cells.QUOTE_FACTS},
     "concepts": {"id": str, "name": str, "type": str},
+    "documents": {"name": str, "sha256": str, "date": str},
 }
 CHANGE_TABLES: Tables = {"changes": dict.fromkeys(("change", "changed_at", "id", *_NOW), str), **TABLES}
 
@@ -32,16 +34,14 @@ def rows(relations: Iterable[Relation]) -> Iterator[Row]:
 
 
 def change_rows(changes: Iterable[Change]) -> Iterator[Row]:
-    """Only the edges that were added reach the other tables."""
+    """An edge that was removed is in no other table than `changes`."""
     with scratch() as db:
         seen = Seen(db)
         for each in changes:
-            yield (
-                "changes",
-                (*each.fields().values(), *(cells.cell(getattr(each.relation, name, None)) for name in _NOW)),
-            )
-            if each.added:
-                yield from _rows_of(each.added, seen)
+            values = each.fields() | (vars(each.relation) if each.relation else {})
+            yield "changes", [cells.cell(values.get(name)) for name in CHANGE_TABLES["changes"]]
+            if each.edge:
+                yield from _rows_of(each.edge, seen)
 
 
 def _rows_of(relation: Relation, seen: Seen) -> Iterator[Row]:
@@ -49,5 +49,7 @@ def _rows_of(relation: Relation, seen: Seen) -> Iterator[Row]:
     for item in cells.cited(relation):
         facts = (getattr(item, name) for name in cells.QUOTE_FACTS)
         yield "evidence", (relation.id, item.id, str(item.stance), item.evidence, *facts)
+        if seen.add(document_id(item.document)):
+            yield "documents", (item.document, item.document_sha256, item.document_date)
     for node in seen.new_ends(relation):
         yield "concepts", node

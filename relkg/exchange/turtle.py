@@ -58,7 +58,8 @@ def _blocks(relation: Relation, seen: Seen) -> Iterator[str]:
     for item in cells.cited(relation):
         source = document_id(item.document)
         if seen.add(source):
-            yield _block(source, "a prov:Entity, relkg:Document", f"rdfs:label {line(item.document)}")
+            facts = _properties(item, ("document_sha256", "document_date"))
+            yield _block(source, "a prov:Entity, relkg:Document", f"rdfs:label {line(item.document)}", *facts)
         yield _block(
             item.id,
             "a prov:Entity, relkg:Quote",

@@ -1,51 +1,101 @@
-"""The log of edges added and removed. It holds ids only, so a removed document leaves no word in it."""
+"""The log of what happened to each edge. It holds ids only, so a removed document leaves no word in it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, Select, case, func, select
 
+from relkg.domain.states import EdgeChange
 from relkg.settings import now
-from relkg.store.sql import insert_all
-from relkg.store.tables import edge_changes
+from relkg.store.sql import delete_in, insert_all, select_in
+from relkg.store.tables import documents, edge_changes, removed_edges
+
+_LOG = edge_changes.c
+_FIRST, _LAST = edge_changes.alias("earliest"), edge_changes.alias("latest")
+_TRIPLE = ("subject", "relation_type", "object")
+
+
+class Logged(NamedTuple):
+    """All that happened to an edge in a period, as one change."""
+
+    edge_id: str
+    change: EdgeChange
+    at: str
 
 
 def last(db: Connection) -> int:
-    return db.scalar(select(func.max(edge_changes.c.id))) or 0
+    return db.scalar(select(func.max(_LOG.id))) or 0
 
 
-def record(db: Connection, before: set[str], after: set[str]) -> None:
-    moves = [(edge, "removed") for edge in sorted(before - after)] + [
-        (edge, "added") for edge in sorted(after - before)
+def last_time(db: Connection) -> str | None:
+    return db.scalar(select(func.max(_LOG.at)))
+
+
+def record(db: Connection, happened: Mapping[str, EdgeChange]) -> None:
+    if happened:
+        numbered, at = enumerate(sorted(happened.items()), last(db) + 1), now()
+        insert_all(
+            db, edge_changes, [{"id": n, "edge_id": edge, "change": str(c), "at": at} for n, (edge, c) in numbered]
+        )
+
+
+def keep_names(db: Connection, removed: Sequence[Row]) -> None:
+    """Keep the triples of these rows of `edges` for as long as one of their documents is stored."""
+    quoted = {document for edge in removed for document in edge.documents}
+    stored = {None, *(row.id for row in select_in(db, select(documents.c.id), documents.c.id, quoted))}
+    delete_in(db, removed_edges, removed_edges.c.edge_id, (edge.id for edge in removed))
+    rows = [
+        {"edge_id": edge.id, "document_id": document} | {name: getattr(edge, name) for name in _TRIPLE}
+        for edge in removed
+        for document in edge.documents or [None]
+        if document in stored
     ]
-    if moves:
-        first, at = last(db) + 1, now()
-        rows = [
-            {"id": first + n, "edge_id": edge, "change": change, "at": at} for n, (edge, change) in enumerate(moves)
-        ]
-        insert_all(db, edge_changes, rows)
+    insert_all(db, removed_edges, rows)
 
 
-def net(db: Connection, *, after: int = 0, since: str = "") -> dict[str, tuple[str, str]]:
-    """By edge id, its last ("added" or "removed", time), without those that came back to where they were."""
-    log = edge_changes.c
-    query = select(log.edge_id, log.change, log.at).where(log.id > after, log.at >= since).order_by(log.id)
-    first: dict[str, str] = {}
-    latest: dict[str, tuple[str, str]] = {}
-    for edge, change, at in db.execute(query):
-        first.setdefault(edge, change)
-        latest[edge] = change, at
-    return {edge: state for edge, state in latest.items() if state[0] == first[edge]}
+def kept_names(db: Connection, ids: Iterable[str]) -> dict[str, dict[str, str]]:
+    """By edge id, the subject, type and object that it had when it was last removed."""
+    query = select(removed_edges.c.edge_id, *(removed_edges.c[name] for name in _TRIPLE)).distinct()
+    rows = select_in(db, query, removed_edges.c.edge_id, ids)
+    return {edge: dict(zip(_TRIPLE, triple, strict=True)) for edge, *triple in rows}
 
 
-def latest(db: Connection, since: str, size: int = 1000) -> Iterator[Sequence[Row]]:
-    """Batches of (edge id, change, time): the last change of each edge that changed at or after `since`, in order.
+def net(db: Connection, *, after: int) -> dict[str, EdgeChange]:
+    """By id, the edges added, changed and removed after that entry. One that came and went is left out."""
+    came_and_went = (_FIRST.c.change == EdgeChange.ADDED) & (_LAST.c.change == EdgeChange.REMOVED)
+    rows = db.execute(_summed_up(after=after).where(~came_and_went))
+    return {edge: EdgeChange(change) for edge, change, _ in rows if change != EdgeChange.REFRESHED}
+
+
+def latest(db: Connection, since: str, size: int = 1000) -> Iterator[list[Logged]]:
+    """In batches, each edge to which something happened at or after `since`.
 
     Unlike `net`, it keeps an edge that came and went, which a reader may have copied in between.
     """
-    log = edge_changes.c
-    last_of_each = select(func.max(log.id)).where(log.at >= since).group_by(log.edge_id)
-    query = select(log.edge_id, log.change, log.at).where(log.id.in_(last_of_each)).order_by(log.id)
-    with db.execute(query.execution_options(yield_per=size)) as rows:
-        yield from rows.partitions()
+    with db.execute(_summed_up(since=since).execution_options(yield_per=size)) as rows:
+        for batch in rows.partitions():
+            yield [Logged(edge, EdgeChange(change), at) for edge, change, at in batch]
+
+
+def _summed_up(*, after: int = 0, since: str = "") -> Select:
+    """For each edge, how its state now differs from its state before the period, and when that last changed."""
+    period = (
+        select(
+            func.min(_LOG.id).label("first_id"),
+            func.max(_LOG.id).label("last_id"),
+            func.count().filter(_LOG.change != EdgeChange.REFRESHED).label("changes"),
+        )
+        .where(_LOG.id > after if after else _LOG.at >= since)
+        .group_by(_LOG.edge_id)
+        .subquery()
+    )
+    change = case(
+        (_LAST.c.change == EdgeChange.REMOVED, EdgeChange.REMOVED.value),
+        (_FIRST.c.change == EdgeChange.ADDED, EdgeChange.ADDED.value),
+        (period.c.changes > 0, EdgeChange.CHANGED.value),
+        else_=EdgeChange.REFRESHED.value,
+    )
+    ends = period.join(_FIRST, _FIRST.c.id == period.c.first_id).join(_LAST, _LAST.c.id == period.c.last_id)
+    return select(_LAST.c.edge_id, change, _LAST.c.at).select_from(ends).order_by(_LAST.c.id)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import attrgetter
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, String, bindparam, delete, insert, select, update
 
 from relkg.domain.batching import batches
 from relkg.domain.concepts import Node, centrality
 from relkg.domain.names import fold
-from relkg.domain.states import Maturity
+from relkg.domain.states import EdgeChange, Maturity
 from relkg.domain.triples import Pair, pair_of
 from relkg.domain.weighing import Mentions, Weighed
 from relkg.store import changes
@@ -24,6 +25,24 @@ NAMED = relations.join(_SUBJECT, _SUBJECT.c.key == relations.c.subject_key).join
 """Relations with their two concepts."""
 SUBJECT, OBJECT = _SUBJECT.c, _OBJECT.c
 _VALIDATED = relations.c.maturity == Maturity.VALIDATED
+_ENDS = {
+    "subject": SUBJECT.name,
+    "subject_id": SUBJECT.id,
+    "subject_type": SUBJECT.type,
+    "object": OBJECT.name,
+    "object_id": OBJECT.id,
+    "object_type": OBJECT.type,
+}
+_EDGE = _ENDS | {column.name: relations.c[column.name] for column in edges.c if column.name not in _ENDS}
+_WANTED = bindparam("wanted", expanding=True, type_=String)
+_DROP_EDGES = delete(edges).where(edges.c.id.in_(_WANTED)).returning(edges)
+_MAKE_EDGES = (
+    insert(edges)
+    .from_select(list(_EDGE), select(*_EDGE.values()).select_from(NAMED).where(_VALIDATED, relations.c.id.in_(_WANTED)))
+    .returning(edges)
+)
+_statement = attrgetter(*(name for name in _EDGE if name not in ("documents", "locators", "last_seen")))
+"""What an edge says, apart from where and when it was found."""
 
 
 def relations_between(db: Connection, pairs: Iterable[Pair]) -> list[Weighed]:
@@ -89,23 +108,28 @@ def reprioritise(db: Connection, keys: Iterable[str]) -> None:
             )
 
 
-def rename_in_edges(db: Connection, renamed: Iterable[Node]) -> None:
-    for concept in renamed:
-        db.execute(update(edges).where(edges.c.subject_id == concept.id).values(subject=concept.name))
-        db.execute(update(edges).where(edges.c.object_id == concept.id).values(object=concept.name))
+def edges_of(db: Connection, concept_ids: Collection[str]) -> set[str]:
+    ends = (edges.c.subject_id, edges.c.object_id)
+    return {row.id for end in ends for row in select_in(db, select(edges.c.id), end, concept_ids)}
 
 
-def sync_edges(db: Connection, ids: Iterable[str] | None = None) -> None:
-    """Make the edges with these ids, or all, what their relations say, and log what came and went."""
-    named = {"subject": SUBJECT.name, "object": OBJECT.name, "subject_id": SUBJECT.id, "object_id": OBJECT.id}
-    columns = {name: named[name] if name in named else relations.c[name] for name in edges.c.keys()}  # noqa: SIM118
-    validated = select(*columns.values()).select_from(NAMED).where(_VALIDATED)
-    for batch in [None] if ids is None else batches(ids):
-        dropped = delete(edges) if batch is None else delete(edges).where(edges.c.id.in_(batch))
-        before = set(db.scalars(dropped.returning(edges.c.id)))
-        rows = validated if batch is None else validated.where(relations.c.id.in_(batch))
-        after = set(db.scalars(insert(edges).from_select(list(columns), rows).returning(edges.c.id)))
-        changes.record(db, before, after)
+def sync_edges(db: Connection, touched: Collection[str] | None = None) -> None:
+    """Make all edges, or those whose evidence was touched, what their relations say. Logs what happens to each."""
+    ids = touched
+    if ids is None:
+        ids = db.scalars(select(edges.c.id).union(select(relations.c.id).where(_VALIDATED))).all()
+    for batch in batches(sorted(ids)):
+        before = {row.id: row for row in db.execute(_DROP_EDGES, {"wanted": batch})}
+        after = {row.id: row for row in db.execute(_MAKE_EDGES, {"wanted": batch})}
+        happened = {id: EdgeChange.ADDED for id in after if id not in before}
+        happened |= {id: EdgeChange.REMOVED for id in before if id not in after}
+        for id in before.keys() & after.keys():
+            if _statement(before[id]) != _statement(after[id]):
+                happened[id] = EdgeChange.CHANGED
+            elif touched is not None or before[id] != after[id]:
+                happened[id] = EdgeChange.REFRESHED
+        changes.record(db, happened)
+        changes.keep_names(db, [row for id, row in before.items() if id not in after])
 
 
 def pairs_from(db: Connection, subject: str, relation_type: str) -> list[Pair]:

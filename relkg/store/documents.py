@@ -17,7 +17,7 @@ from relkg.domain.text import DocumentText, Passage, Sentence
 from relkg.errors import RelkgError
 from relkg.store import log, sentences
 from relkg.store.sql import as_records, insert_all, select_in, selecting
-from relkg.store.tables import documents, files, passages, texts
+from relkg.store.tables import documents, files, passages, state, texts
 
 _DOCUMENTS = selecting(documents, StoredDocument)
 
@@ -58,6 +58,10 @@ def date(db: Connection, document: str) -> str | None:
     return db.scalar(select(documents.c.date).where(documents.c.id == document))
 
 
+def names(db: Connection, ids: Iterable[str]) -> dict[str, str]:
+    return {row.id: row.name for row in select_in(db, select(documents.c.id, documents.c.name), documents.c.id, ids)}
+
+
 def names_with_files(db: Connection, *, unfinished: bool) -> list[str]:
     query = select(documents.c.name).where(documents.c.sha256.is_not(None))
     return sorted(db.scalars(query.where(documents.c.status.in_(UNFINISHED)) if unfinished else query))
@@ -78,11 +82,14 @@ class Totals(NamedTuple):
     calls: int
     prompt_tokens: int
     completion_tokens: int
+    """These three include what was spent on documents that have been removed since."""
 
 
 def totals(db: Connection) -> Totals:
-    sums = db.execute(select(func.count(), *(func.sum(documents.c[name]) for name in Totals._fields[1:]))).one()
-    return Totals._make(int(number or 0) for number in sums)
+    counted = (func.sum(documents.c[name]) for name in ("passages", "assertions", "associated", "set_aside"))
+    sums = db.execute(select(func.count(), *counted)).one()
+    spent = db.execute(select(state.c.calls, state.c.prompt_tokens, state.c.completion_tokens)).one()
+    return Totals._make(int(number or 0) for number in (*sums, *spent))
 
 
 def with_bytes(db: Connection, sha256: str) -> list[StoredDocument]:

@@ -67,6 +67,10 @@ def endings_between(db: Connection, pairs: Iterable[Pair]) -> list[Ending]:
     return _endings(db, "pair", map(pair_text, pairs))
 
 
+def pairs_ended_by(db: Connection, assertions: Iterable[str]) -> set[Pair]:
+    return {each.pair for each in _endings(db, "assertion_id", assertions)}
+
+
 def replace_endings(db: Connection, found: Mapping[str, Sequence[Ending]]) -> set[Pair]:
     """Store these in place of those of the same origins. Gives the pairs whose endings have changed."""
     before = set(_endings(db, "origin", found))

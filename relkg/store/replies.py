@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from relkg.store.tables import documents, replies
+from relkg.store.tables import documents, replies, state
 
 
 def get(db: Connection, document: str, key: str) -> str | None:
@@ -17,8 +17,9 @@ def put(db: Connection, document: str, key: str, content: str) -> None:
 
 
 def add_usage(db: Connection, document: str, calls: int, sent: int, received: int) -> None:
-    more = {"calls": calls, "prompt_tokens": sent, "completion_tokens": received, "run_tokens": sent + received}
-    raised = {name: documents.c[name] + amount for name, amount in more.items()}
+    more = {"calls": calls, "prompt_tokens": sent, "completion_tokens": received}
+    db.execute(update(state).values({name: state.c[name] + amount for name, amount in more.items()}))
+    raised = {name: documents.c[name] + amount for name, amount in (more | {"run_tokens": sent + received}).items()}
     db.execute(update(documents).where(documents.c.id == document).values(raised))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Index, MetaData, Table
+from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Index, MetaData, String, Table
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
@@ -44,6 +44,10 @@ class StateRow(Row, table=True):
     config: str
     unweighed: bool
     """A large import or a migration has left relations that are not up to date yet."""
+    calls: int = Field(sa_type=BigInteger)
+    prompt_tokens: int = Field(sa_type=BigInteger)
+    completion_tokens: int = Field(sa_type=BigInteger)
+    """These three count what all documents have used, the removed ones too."""
 
 
 class DocumentRow(Row, table=True):
@@ -205,8 +209,18 @@ class EdgeChangeRow(Row, table=True):
     id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
     edge_id: str
     change: str
-    """added or removed."""
+    """An `EdgeChange`."""
     at: str = Field(index=True)
+
+
+removed_edges = Table(
+    "removed_edges",
+    metadata,
+    Column("edge_id", String, nullable=False, index=True),
+    Column("document_id", String, ForeignKey("documents.id", ondelete="CASCADE"), index=True),
+    *(Column(name, String, nullable=False) for name in ("subject", "relation_type", "object")),
+)
+"""A removed edge's triple, once for each of its documents, and with none if only a reviewer stated it."""
 
 
 # Derived
@@ -240,8 +254,8 @@ class ConceptRow(Row, table=True):
     types: dict[str, int] = _json()
 
 
-class _Qualified(Row):
-    """The columns that qualify a relation, and its edge."""
+class _Said(Row):
+    """The columns that an edge copies from its relation."""
 
     scope: str | None
     exceptions: list[str] = _json()
@@ -250,9 +264,18 @@ class _Qualified(Row):
     deadline: str | None
     recipient: str | None
     flags: list[str] = _json()
+    locators: list[str] = _json()
+    confidence_p50: float
+    distinct_docs: int
+    decided_by: str | None
+    decided_at: str | None
+    note: str | None
+    last_seen: str
+    quotes_digest: str | None
+    documents: str = _typed(IDS)
 
 
-class RelationRow(_Qualified, table=True):
+class RelationRow(_Said, table=True):
     __tablename__ = "relations"
     __table_args__ = (
         Index("ix_relations_queue", "queue", "priority", "id"),
@@ -266,26 +289,20 @@ class RelationRow(_Qualified, table=True):
     maturity: str = _typed(one_of(Maturity))
     queue: str | None = _typed(one_of(Queue))
     answer: str
-    confidence_p50: float
     negated_ratio: float
     hedged_ratio: float
     conditional_ratio: float
     opposed_ratio: float
-    distinct_docs: int
     distinct_chunks: int
     independent_sources: int
     decision: int | None
-    decided_by: str | None
-    decided_at: str | None
     stated_at: str | None
-    last_seen: str
     worth: float
     priority: float
     """Worth times the centrality of both concepts."""
     reasons: list[str] = _json()
     sources: list[list[str]] = _json()
     mentions: list[list[Any]] = _json()
-    documents: str = _typed(IDS)
 
 
 class CountRow(Row, table=True):
@@ -312,7 +329,7 @@ class EndingRow(Row, table=True):
     reason: str
 
 
-class EdgeRow(_Qualified, table=True):
+class EdgeRow(_Said, table=True):
     __tablename__ = "edges"
     id: str = Field(primary_key=True)
     subject: str
@@ -320,9 +337,8 @@ class EdgeRow(_Qualified, table=True):
     object: str
     subject_id: str = Field(index=True)
     object_id: str = Field(index=True)
-    confidence_p50: float
-    distinct_docs: int
-    last_seen: str
+    subject_type: str
+    object_type: str
 
 
 def _table(name: str) -> Table:

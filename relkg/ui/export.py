@@ -30,7 +30,13 @@ _HEADINGS = {
     "maturity": "Maturity",
     "independent_sources": "Sources",
     "scope": "Scope",
+    "exceptions": "Exceptions",
+    "since": "Since",
+    "until": "Until",
+    "deadline": "Deadline",
+    "flags": "Flags",
     "decided_by": "Reviewer",
+    "note": "Note",
     "id": "Id",
     "evidence": "Quotes",
 }
@@ -46,7 +52,7 @@ def choose_selection(store: Store) -> Selection:
     since = None
     if what == _CHANGES:
         today = datetime.now(UTC).date()
-        since = st.date_input("Added or removed since (UTC)", today, format="YYYY-MM-DD", width=240)
+        since = st.date_input("Changes since (UTC)", today, format="YYYY-MM-DD", width=240)
     schema = store.config().types
     with st.expander("Filters"):
         left, middle, right = st.columns(3)
@@ -89,9 +95,9 @@ def offer(store: Store, chosen: Format, selection: Selection) -> None:
 
 def _summary(counts: Counter[str], selection: Selection) -> str:
     if not counts.total():
-        return "No edge was added or removed since then." if selection.since else "Nothing matches."
+        return "No edge has changed since then." if selection.since else "Nothing matches."
     if selection.since:
-        words = f"{counts['added']:,} added and {counts['removed']:,} removed. Filters never hold back a removal."
+        words = f"{export.in_words(counts).capitalize()}. Filters never hold back a removal."
     elif selection.all:
         words = f"{plural(counts.total(), 'relation')}, each with its maturity. Only the validated ones are facts."
     else:

@@ -19,7 +19,7 @@ from relkg.workspace.session import Store
 _MOST = 2000
 _ROW = 50
 """Pixels, enough for a cell to wrap to a second line."""
-_TITLES = ["No.", "Batch", "When (UTC)", "Who", "Action", "What", "Why", "Status"]
+_TITLES = ["No.", "Batch", "When (UTC)", "Who", "Action", "What", "Why", "Status", "Relation"]
 
 
 def lines(store: Store) -> list[Line]:

@@ -144,7 +144,7 @@ class Workspace:
         all: bool = False,
         since: str | None = None,
     ) -> int:
-        """Write the validated edges, `all` relations, or the edges added and removed `since` a date.
+        """Write the validated edges, `all` relations, or what happened to the edges `since` a date.
 
         Gives their number. Without a format, the path's suffix chooses one.
         """

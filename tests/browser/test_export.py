@@ -39,7 +39,7 @@ def test_choosing_what_to_export(store, page):
     types.press("Backspace")
 
     page.get_by_text("Changes since a date").click()
-    expect(page.get_by_text("0 added and 1 removed")).to_be_visible()
+    expect(page.get_by_text("0 added, 0 changed, 1 removed")).to_be_visible()
     assert downloaded("change") == {"Orion": "removed"}
     page.get_by_text("GraphML", exact=True).click()
     expect(page.get_by_role("alert")).to_contain_text("GraphML cannot express a removal")

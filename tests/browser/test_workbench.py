@@ -89,7 +89,7 @@ def test_filter_bulk_decide_and_undo_from_the_history(page, store):
     assert list(maturities(store).values()).count("VALIDATED") == 3
 
     go(page, "History")
-    lines = list(csv.DictReader(io.StringIO(download(page, "Download 3 lines").decode())))
+    lines = list(csv.DictReader(io.StringIO(download(page, "Download 3 lines").decode("utf-8-sig"))))
     assert {(line["reviewer"], line["action"]) for line in lines} == {("Ana", "accept")}
     click_row(page, 1, select=True)
     page.get_by_role("button", name="Undo its batch of 3").click()

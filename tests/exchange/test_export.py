@@ -20,7 +20,7 @@ def test_json_lines_keep_every_name(hostile):
 
 def test_csv_keeps_every_name_and_disarms_formulas(hostile, tmp_path):
     assert run("export", "-o", tmp_path / "edges.csv").code == 0
-    with (tmp_path / "edges.csv").open(newline="", encoding="utf-8") as file:
+    with (tmp_path / "edges.csv").open(newline="", encoding="utf-8-sig") as file:
         subjects = [row["subject"] for row in csv.DictReader(file)]
     assert sorted(subjects) == sorted(HOSTILE + [f"'{name}" for name in FORMULAS])
 

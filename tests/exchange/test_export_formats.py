@@ -1,5 +1,6 @@
 """Each format, read back by the reader that its users have."""
 
+import codecs
 import json
 import sqlite3
 from contextlib import closing
@@ -12,7 +13,8 @@ from rdflib.namespace import PROV, RDF, RDFS
 
 from relkg.exchange import xlsx
 from relkg.exchange.formats import FORMATS
-from tests.support import decide, graph, load, record, run
+from relkg.workspace.review.decisions import Author
+from tests.support import decide, graph, ingest, load, record, run
 
 NAMES = [
     "<img src=x>", "$x$", 'say "no", twice', "it's `so`", "form\ffeed", "two\nlines", "wide\u2028gap", "数据保护",
@@ -86,7 +88,8 @@ def test_names_stay_text_in_turtle(odd_names, export):
 
 
 def test_an_empty_graph_parses(store, export):
-    assert sheets(export("xlsx")) == tables(export("sqlite")) == {"edges": [], "evidence": [], "concepts": []}
+    empty = {"edges": [], "evidence": [], "concepts": [], "documents": []}
+    assert sheets(export("xlsx")) == tables(export("sqlite")) == empty
     assert len(networkx.read_graphml(export("graphml"))) == len(rdflib.Graph().parse(export("turtle"))) == 0
     assert json.loads(export("lightrag").read_bytes()) == {"chunks": [], "entities": [], "relationships": []}
 
@@ -96,6 +99,23 @@ def test_text_formats_carry_the_id_scope_reviewer_and_quote(reviewed, export, na
     text, kept = export(name).read_text("utf-8"), reviewed["Kept"]
     assert all(part in text for part in (kept.id, "in winter", "Ana", kept.evidence[0].evidence))
     assert not any(reviewed[other].id in text for other in ("Wrong", "Denied", "Waiting"))
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_carries_the_qualifiers_the_note_and_the_checksum(store, export, name):
+    stored = ingest(store, "policy.md", "# Cold storage\n\nZeta requires Alpha.")
+    qualifiers = {"context_hint": "on Windows", "exception": "unless it rains", "since": "v1.21", "until": "v9.5"}
+    load(store, record("feed", "Orion", **qualifiers))
+    for each in graph(store):
+        decide(store, each, "accept", by=Author("Ana", "Checked with legal"))
+    read = {"xlsx": sheets, "sqlite": tables}.get(name, lambda path: path.read_text("utf-8"))
+    text = str(read(export(name)))
+    wanted = (*qualifiers.values(), "UNVERIFIED", "Cold storage", "Checked with legal", stored.sha256)
+    assert [part for part in wanted if part not in text] == []
+
+
+def test_csv_opens_in_excel(reviewed, export):
+    assert export("csv").read_bytes().startswith(codecs.BOM_UTF8 + b"id,subject,")
 
 
 @TABULAR

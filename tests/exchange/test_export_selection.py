@@ -81,7 +81,7 @@ def test_an_edge_of_removed_documents_leaves_only_its_id(store, edges):
     gone = {"change": "removed", "changed_at": "2026-02-10T12:00:00Z", "id": edges["Lyra"]}
     # It came and went within the period, and a reader may have copied it in between.
     assert gone in run("export", "--since", "2026-01-01").records
-    rows = csv.DictReader(io.StringIO(run("export", "--since", "2026-01-01", "--format", "csv").out))
+    rows = csv.DictReader(io.StringIO(run("export", "--since", "2026-01-01", "--format", "csv").out[1:]))
     assert gone in [{name: value for name, value in row.items() if value} for row in rows]
 
 
@@ -90,4 +90,4 @@ def test_the_workspace_takes_the_same_filters(edges, tmp_path):
         assert workspace.export(tmp_path / "all", "csv") == 3
         assert workspace.export(tmp_path / "some.csv", types=["REQUIRES"], documents=["a"], all=True) == 3
         assert workspace.export(tmp_path / "some.csv", min_sources=3) == 1
-    assert (tmp_path / "some.csv").read_text().startswith("id,subject,")
+    assert (tmp_path / "some.csv").read_text("utf-8-sig").startswith("id,subject,")

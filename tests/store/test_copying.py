@@ -33,6 +33,8 @@ def used(tmp_path):
         library.set_date(store, "old", "2020-01-01")
         library.set_date(store, "new", "2024-01-01")
         decide(store, "Zeta0 REQUIRES Alpha0", "accept", scope="at sea")
+        for action in ("accept", "reject"):
+            decide(store, "Data Protection Officer REQUIRES 风险管理", action)
         audit.start(store, 1, "Ana")
         library.add(store, "cut.pdf", bytes(range(256)), EngineOptions())
         work(store)

@@ -12,7 +12,7 @@ from relkg.errors import RelkgError
 from relkg.store import assertions
 from relkg.workspace.documents import imports, library, outcomes
 from relkg.workspace.review import decisions
-from tests.support import ANA, act, decide, derived_rows, graph, ingest, load, rebuilt_rows, record
+from tests.support import ANA, Follower, act, decide, derived_rows, graph, ingest, load, rebuilt_rows, record
 
 NAMES = ["Kafka", "KAFKA", "Zeta", "Zetas", "CA", "Certificate Authority", "Competent Agency"]
 TYPES = ["REQUIRES", "PART_OF", "ENABLES", "PREVENTS", "INTEGRATES_WITH", "ASSOCIATED_WITH"]
@@ -101,7 +101,7 @@ STEPS = [import_some] * 3 + [judge] * 3 + [change_concept, amend, undo] * 2 + [a
 
 @pytest.mark.parametrize("seed", range(8))
 def test_updates_equal_a_rebuild(store, seed):
-    rng, history = random.Random(seed), []
+    rng, history, follower = random.Random(seed), [], Follower(store)
     for step in [import_some] * 3 + rng.choices(STEPS, k=35):
         try:
             step(store, rng)
@@ -110,6 +110,7 @@ def test_updates_equal_a_rebuild(store, seed):
         else:
             history.append(step.__name__)
         assert cells(derived_rows(store)) ^ cells(rebuilt_rows(store)) == set(), history
+        follower.catch_up()
     assert sum(name.startswith("refused") for name in history) < len(history) / 2
 
 

@@ -59,8 +59,8 @@ def update(tx: Tx, changed: Iterable[KeyedAssertion] = ()) -> None:
         for document in {each.document_id for each in amended if each.set_aside}:
             recount(tx, document)
     pairs |= {rulings.place(each).triple.pair for rulings in {old, new} for each in affected}
-    _refresh(tx, pairs)
-    _write_concepts(tx, {key: Tally() for key in renamed}, {}, with_edges=True)
+    pairs |= proposals.pairs_ended_by(tx.db, (each.id for each in affected))
+    derived.sync_edges(tx.db, _refresh(tx, pairs) | _write_concepts(tx, {key: Tally() for key in renamed}, {}))
 
 
 def rebuild(tx: Tx, *, with_edges: bool = True) -> dict[str, int]:
@@ -93,7 +93,9 @@ def weigh_stored(tx: Tx, stored: Iterable[Pair], *, with_edges: bool = True, wei
     Decisions can move assertions to other pairs, so the caller must also pass `Rulings.decided_pairs` once.
     """
     pairs = dict.fromkeys(chain.from_iterable(map(tx.rulings.pairs_of, stored)))
-    _refresh(tx, pairs, with_edges=with_edges, weigher=weigher)
+    edges = _refresh(tx, pairs, weigher)
+    if with_edges:
+        derived.sync_edges(tx.db, edges)
 
 
 def recount(tx: Tx, document: str) -> None:
@@ -121,8 +123,8 @@ def weigh_pairs(tx: Tx, pairs: Iterable[Pair]) -> WeighedPairs:
     )
 
 
-def _refresh(tx: Tx, pairs: Collection[Pair], *, with_edges: bool = True, weigher: Weigher | None = None) -> None:
-    """Replace the derived rows of these pairs.
+def _refresh(tx: Tx, pairs: Collection[Pair], weigher: Weigher | None = None) -> set[str]:
+    """Replace the relations and concepts of these pairs. Gives the ids of the edges that this bears on.
 
     A relation's priority depends on how many relations its concepts have, which is known only at the end. So it is
     written from an estimate, and `_write_concepts` corrects the few that were wrong.
@@ -144,18 +146,16 @@ def _refresh(tx: Tx, pairs: Collection[Pair], *, with_edges: bool = True, weighe
                 count_relation(tallies, relation, sign)
         derived.replace_relations(tx.db, old, new, estimate)
         ending_changed |= endings.refresh(tx, weighed.pairs, (*before.values(), *weighed.relations))
-        edges.update(each.id for each in (*old, *new) if each.maturity is Maturity.VALIDATED)
-    _write_concepts(tx, tallies, estimate, with_edges=with_edges)
+        edges.update(each.id for each in (*old, *weighed.relations) if each.maturity is Maturity.VALIDATED)
+    edges |= _write_concepts(tx, tallies, estimate)
     if ending_changed:  # A proposed ending contests its relation. The second pass finds the same endings.
-        _refresh(tx, ending_changed, with_edges=False)
-        if with_edges:
-            edges.update(each.id for each in derived.relations_between(tx.db, ending_changed))
-    if with_edges:
-        derived.sync_edges(tx.db, edges)
+        edges |= _refresh(tx, ending_changed)
+    return edges
 
 
-def _write_concepts(tx: Tx, tallies: dict[str, Tally], estimate: dict[str, int], *, with_edges: bool) -> None:
-    moved = []
+def _write_concepts(tx: Tx, tallies: dict[str, Tally], estimate: dict[str, int]) -> set[str]:
+    """Gives the ids of the edges whose concepts have another name or type now."""
+    moved, renamed = [], []
     for keys in batches(sorted(tallies)):
         old = concepts.by_key(tx.db, keys)
         new = {key: node for key in keys if (node := recounted(key, tallies[key], old.get(key), tx.rulings))}
@@ -165,9 +165,10 @@ def _write_concepts(tx: Tx, tallies: dict[str, Tally], estimate: dict[str, int],
             now = centrality(node.relations)
             if not now == centrality(old.get(key, node).relations) == estimate.get(key, now):
                 moved.append(key)
-        if with_edges:
-            derived.rename_in_edges(tx.db, (new[k] for k in old.keys() & new.keys() if old[k].name != new[k].name))
+            if key in old and (old[key].name, old[key].type) != (node.name, node.type):
+                renamed.append(node.id)
     derived.reprioritise(tx.db, moved)
+    return derived.edges_of(tx.db, renamed)
 
 
 def _link_proposals(tx: Tx, placed: list[Placed]) -> tuple[frozenset[str], list[StoredProposal]]:

@@ -44,7 +44,9 @@ def background(tx: Tx, placed: Mapping[Pair, Sequence[Placed]], questioned: froz
         return one in with_text() and other in with_text() and copied(one, other)
 
     date_of = cache(partial(documents.date, tx.db))
-    return Background(tx.rulings, date_of, are_copies, questioned, _ending_causes(tx, placed))
+    located = {item.assertion.document_id for between in placed.values() for item in between if item.assertion.locator}
+    names = cache(partial(documents.names, tx.db, located))
+    return Background(tx.rulings, date_of, lambda id: names()[id], are_copies, questioned, _ending_causes(tx, placed))
 
 
 def _ending_causes(tx: Tx, pairs: Iterable[Pair]) -> dict[str, list[KeyedAssertion]]:

@@ -28,12 +28,14 @@ def evidence_of(tx: Tx, found: Iterable[KeyedAssertion]) -> dict[str, Evidence]:
     """By assertion id, with the flags as reviewers have fixed them."""
     amended = {each.id: each for each in found}
     sources = documents.by_id(tx.db, {each.document_id for each in amended.values()})
+    versions = documents.text_versions(tx.db, sources)
     return {
         stored.id: Evidence(
             **{name: getattr(amended[stored.id] if name in _AMENDED else stored, name) for name in _STORED},
             stance=Stance.DENIES if amended[stored.id].is_negated else Stance.SUPPORTS,
             document=sources[stored.document_id].name,
             document_date=sources[stored.document_id].date,
+            document_sha256=versions.get(stored.document_id),
             verified=stored.start is not None,
         )
         for stored in assertions.by_id(tx.db, amended)

@@ -15,10 +15,12 @@ from typing import BinaryIO
 
 from relkg.domain.filters import Filter
 from relkg.domain.relation import Relation
+from relkg.domain.states import EdgeChange
 from relkg.errors import RelkgError, is_disk_full
 from relkg.exchange.change import Change
 from relkg.exchange.formats import Format, format_for
 from relkg.store import changes, copying, documents, views
+from relkg.store.changes import Logged
 from relkg.workspace.graph import concepts, relations
 from relkg.workspace.session import Store, Tx
 
@@ -37,7 +39,7 @@ class Selection:
     all: bool = False
     """Every relation, whatever its maturity."""
     since: str | date | None = None
-    """Only the edges added and removed from then on."""
+    """Only what has happened to the edges from then on."""
 
 
 def to_file(store: Store, path: str | Path, format_name: str | None, selection: Selection) -> Counter[str]:
@@ -47,12 +49,12 @@ def to_file(store: Store, path: str | Path, format_name: str | None, selection: 
 
 
 def write(store: Store, chosen: Format, out: BinaryIO, selection: Selection) -> Counter[str]:
-    """Gives how many were "added" and "removed". Without `since`, all count as added."""
+    """Gives how many there were of each `EdgeChange`. Without `since`, all count as added."""
     counts = Counter[str]()
 
     def counted_relations() -> Iterator[Relation]:
         for relation in relations.stream(store, where):
-            counts["added"] += 1
+            counts[EdgeChange.ADDED] += 1
             yield relation
 
     def counted_changes(since: str) -> Iterator[Change]:
@@ -76,11 +78,27 @@ def preview(store: Store, selection: Selection, size: int) -> tuple[Counter[str]
         where = _filter(tx, selection)
         if selection.since is None:
             return Counter(added=views.count(tx.db, where)), relations.detailed(tx, views.after(tx.db, where, "", size))
-        counts, first = Counter[str](), list[tuple[str, str, str]]()
+        counts, first = Counter[str](), list[Logged]()
         for batch in _logged(tx, where, _instant(selection.since)):
-            counts.update(change for _, change, _ in batch)
+            counts.update(each.change for each in batch)
             first += batch[: size - len(first)]
         return counts, _described(tx, first)
+
+
+def next_since(store: Store) -> str | None:
+    """The time from which to ask for changes after an export that begins now.
+
+    The clock would not do: a change that is not committed yet already has its time.
+    """
+    with store.read() as tx:
+        return changes.last_time(tx.db)
+
+
+def in_words(counts: Counter[str]) -> str:
+    """The counts of an export of changes."""
+    return ", ".join(
+        f"{counts[each]:,} {each}" for each in EdgeChange if counts[each] or each is not EdgeChange.REFRESHED
+    )
 
 
 def _filter(tx: Tx, selection: Selection) -> Filter:
@@ -117,18 +135,34 @@ def _instant(since: str | date) -> str:
     return f"{moment.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
 
 
-def _logged(tx: Tx, where: Filter, since: str) -> Iterator[list[tuple[str, str, str]]]:
-    """No filter holds back a removal: what the edge matched by may be the very thing that is gone."""
+def _logged(tx: Tx, where: Filter, since: str) -> Iterator[list[Logged]]:
+    """No filter holds back a removal: what the edge matched by may be the very thing that is gone.
+
+    For the same reason, a changed edge is listed as removed if it fails a filter that it may have passed before.
+    """
+
+    def passing(wanted: Filter, batch: Sequence[Logged]) -> set[str]:
+        among = replace(wanted, ids=tuple(each.edge_id for each in batch))
+        return {row.id for row in views.after(tx.db, among, "", len(batch))}
+
+    lasting = replace(where, concept_types=(), documents=(), min_sources=0)
     for batch in changes.latest(tx.db, since):
-        among = replace(where, ids=tuple(edge for edge, _, _ in batch))
-        wanted = {row.id for row in views.after(tx.db, among, "", len(batch))}
-        yield [(edge, change, at) for edge, change, at in batch if change == "removed" or edge in wanted]
+        chosen = passing(where, batch)
+        dropped = passing(lasting, batch) - chosen if lasting != where else set()
+        yield [
+            each if each.edge_id in chosen else each._replace(change=EdgeChange.REMOVED)
+            for each in batch
+            if each.edge_id in chosen
+            or each.change is EdgeChange.REMOVED
+            or (each.change is EdgeChange.CHANGED and each.edge_id in dropped)
+        ]
 
 
-def _described(tx: Tx, logged: Sequence[tuple[str, str, str]]) -> list[Change]:
-    rows = views.by_id(tx.db, [edge for edge, _, _ in logged])
+def _described(tx: Tx, logged: Sequence[Logged]) -> list[Change]:
+    rows = views.by_id(tx.db, [each.edge_id for each in logged])
     found = {relation.id: relation for relation in relations.detailed(tx, list(rows.values()))}
-    return [Change(edge, change, at, found.get(edge)) for edge, change, at in logged]
+    gone = changes.kept_names(tx.db, (each.edge_id for each in logged if each.edge_id not in found))
+    return [Change(edge, change, at, found.get(edge), gone.get(edge, {})) for edge, change, at in logged]
 
 
 def _changes(tx: Tx, where: Filter, since: str) -> Iterator[Change]:

@@ -64,7 +64,7 @@ def _audit(tx: Tx, sample: audits.Sample) -> Audit:
     present = views.by_id(tx.db, (item.edge_id for item in items))
     waiting = [present[item.edge_id] for item in items if item.is_right is None and item.edge_id in present]
     wrong = [present[item.edge_id] for item in items if item.is_right is False and item.edge_id in present]
-    moved = Counter(change for change, _ in changes.net(tx.db, after=sample.last_change).values())
+    moved = Counter[str](changes.net(tx.db, after=sample.last_change).values())
     return Audit(
         sample.id,
         sample.drawn_at,

@@ -28,6 +28,8 @@ class Line:
     note: str
     status: str
     """standing, undone, or empty for an undo."""
+    relation_id: str | None
+    """Of the relation that it concerns, after any retype or reversal that it made."""
 
     def matches(self, text: str, reviewer: str | None, action: str | None, since: str) -> bool:
         chosen = reviewer in (None, self.reviewer) and action in (None, self.action) and self.made_at >= since
@@ -51,6 +53,7 @@ def lines(store: Store, relation: str | None = None) -> list[Line]:
                 _in_words(tx, entry, name),
                 entry.note,
                 "" if isinstance(entry.act, Undo) else "standing" if entry.id in stands else "undone",
+                _relation_id(tx, entry.act),
             )
             for entry in reversed(chosen)
         ]
@@ -66,6 +69,13 @@ def _triples(act: Act) -> Iterator[Triple]:
         yield from (*act.triples, *act.sources)
     elif isinstance(act, Amendment):
         yield from filter(None, (act.was, act.triple))
+
+
+def _relation_id(tx: Tx, act: Act) -> str | None:
+    while isinstance(act, Undo):
+        act = tx.snapshot.log[act.batch - 1].act
+    triple = act.triple if isinstance(act, Amendment) and act.triple else next(_triples(act), None)
+    return tx.rulings.canonical(triple).id if triple else None
 
 
 def _concerns(tx: Tx, act: Act, relation: str) -> bool:
