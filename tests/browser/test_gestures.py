@@ -12,7 +12,7 @@ from tests.support import BEN, decide, graph, load, maturities, record, wait_for
 
 @pytest.fixture
 def units(store):
-    load(store, *(record("a", f"Unit {n}", object=f"Part {n}", likelihood=1 - n / 20) for n in range(1, 6)))
+    load(store, *(record("a", f"Unit {n}", object=f"Valve {n}", likelihood=1 - n / 20) for n in range(1, 6)))
 
 
 def decided(store):
@@ -24,42 +24,42 @@ def test_a_double_click_is_one_verdict_and_one_undo(page, store, units):
     for left in (2, 3):
         page.get_by_role("button", name="Accept").dblclick(delay=60)
         saved(page)
-        expect(sentence(page)).to_have_text(f"Unit {left} requires Part {left}")
-    assert set(decided(store)) == {"Unit 1 REQUIRES Part 1", "Unit 2 REQUIRES Part 2"}
+        expect(sentence(page)).to_have_text(f"Unit {left} requires Valve {left}")
+    assert set(decided(store)) == {"Unit 1 REQUIRES Valve 1", "Unit 2 REQUIRES Valve 2"}
     page.get_by_text("Table", exact=True).click()
     page.get_by_role("button", name="Undo my last").dblclick(delay=60)
     expect(page.get_by_role("button", name="Redo")).to_be_visible()
-    assert set(decided(store)) == {"Unit 1 REQUIRES Part 1"}
+    assert set(decided(store)) == {"Unit 1 REQUIRES Valve 1"}
 
 
 def test_back_takes_the_place_of_a_retype_and_an_undo_after_a_reload_is_named_and_redone(page, store, units):
     page.goto("/review")
-    expect(sentence(page)).to_have_text("Unit 1 requires Part 1")
+    expect(sentence(page)).to_have_text("Unit 1 requires Valve 1")
     press(page, "t")
-    page.get_by_role("button", name="Unit 1 uses Part 1").click()
+    page.get_by_role("button", name="Unit 1 uses Valve 1").click()
     saved(page)
-    assert decided(store) == {"Unit 1 USES Part 1": "VALIDATED"}
+    assert decided(store) == {"Unit 1 USES Valve 1": "VALIDATED"}
     press(page, "b", "r")
-    assert decided(store) == {"Unit 1 REQUIRES Part 1": "REJECTED"}
+    assert decided(store) == {"Unit 1 REQUIRES Valve 1": "REJECTED"}
     page.reload()
-    expect(sentence(page)).to_have_text("Unit 2 requires Part 2")
+    expect(sentence(page)).to_have_text("Unit 2 requires Valve 2")
     press(page, "u")
-    expect(page.locator("#triage .status")).to_contain_text("Unit 1 requires Part 1")
+    expect(page.locator("#triage .status")).to_contain_text("Unit 1 requires Valve 1")
     assert decided(store) == {}
     press(page, "z")
-    assert decided(store) == {"Unit 1 REQUIRES Part 1": "REJECTED"}
+    assert decided(store) == {"Unit 1 REQUIRES Valve 1": "REJECTED"}
 
 
 def test_a_refusal_stays_until_it_is_dismissed(page, store, units):
     page.goto("/review")
-    expect(sentence(page)).to_have_text("Unit 1 requires Part 1")
-    decide(store, "Unit 1 REQUIRES Part 1", "reject", by=BEN)
+    expect(sentence(page)).to_have_text("Unit 1 requires Valve 1")
+    decide(store, "Unit 1 REQUIRES Valve 1", "reject", by=BEN)
     press(page, "a")
     press(page, "a")
-    expect(page.get_by_role("alert")).to_contain_text("Not saved: Unit 1 requires Part 1. Ben rejected")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved: Unit 1 requires Valve 1. Ben rejected")
     press(page, "Escape")
     expect(page.get_by_role("alert")).to_have_count(0)
-    assert decided(store) == {"Unit 1 REQUIRES Part 1": "REJECTED", "Unit 2 REQUIRES Part 2": "VALIDATED"}
+    assert decided(store) == {"Unit 1 REQUIRES Valve 1": "REJECTED", "Unit 2 REQUIRES Valve 2": "VALIDATED"}
 
 
 def test_verdicts_keyed_while_the_server_is_away_are_counted_and_then_saved(visit, store, units):
@@ -68,14 +68,14 @@ def test_verdicts_keyed_while_the_server_is_away_are_counted_and_then_saved(visi
         app.until(lambda: is_listening(port))
         page = visit(f"http://127.0.0.1:{port}")
         page.goto("/review")
-        expect(sentence(page)).to_have_text("Unit 1 requires Part 1")
+        expect(sentence(page)).to_have_text("Unit 1 requires Valve 1")
         app.crash()
     for key in "ar":
         page.keyboard.press(key)
     expect(page.get_by_text("2 not saved yet: waiting for the server")).to_be_visible()
     with Process("serve", "--no-browser", "--port", port):
         saved(page)
-    assert decided(store) == {"Unit 1 REQUIRES Part 1": "VALIDATED", "Unit 2 REQUIRES Part 2": "REJECTED"}
+    assert decided(store) == {"Unit 1 REQUIRES Valve 1": "VALIDATED", "Unit 2 REQUIRES Valve 2": "REJECTED"}
     assert len(history.lines(store)) == 2
 
 

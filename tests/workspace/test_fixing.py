@@ -167,6 +167,8 @@ def test_the_merges_queue_says_what_a_merge_would_validate(store):
     (item,) = run("queue", "merges", "--json").records
     assert (item["name"], item["into"]) == ("risk-management", "risk management")
     assert item["would_validate"] == ["risk management requires Alpha"]
+    for text, wanted in (("risk", 1), ("Beta", 0)):
+        assert merges.count(store, Filter(text=text)) == len(merges.best_first(store, Filter(text=text))) == wanted
     assert run("decide", item["id"], "dismiss").code == 0
     assert merges.count(store, Filter()) == 0
     with pytest.raises(StaleDecisionError):
