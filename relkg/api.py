@@ -21,6 +21,8 @@ from relkg.workspace.session import Store
 PREFIX = "/api/v1"
 ROUTES: dict[str, Callable[..., Any]] = {
     "/answer": Queries.answer,
+    "/path": Queries.path,
+    "/duties": Queries.duties,
     "/search": Queries.search,
     "/relations": Queries.relations,
     "/relations/{id}": Queries.relation,

@@ -56,6 +56,16 @@ def test_search_gives_passages(store, get):
     assert "'text'" in get("/search", 400)["error"]
 
 
+def test_a_path_and_the_duties(store, get):
+    found = get("/path", start="Unit 1", goal="Unit 2")
+    assert [each["fact"] for each in found["relations"]] == ["Zeta requires Unit 1", "Zeta requires Unit 2"]
+    load(store, *(record("law", "controller", "MUST", action) for action in ("keep a log", "name an officer")))
+    assert get("/duties") == {"items": [], "next": None, "unreviewed": 2}
+    first = get("/duties", party="controllers", unreviewed=True, limit=1)
+    second = get("/duties", party="controllers", unreviewed=True, after=first["next"])
+    assert {each["action"] for each in first["items"] + second["items"]} == {"keep a log", "name an officer"}
+
+
 def test_pages_follow_each_other(get):
     first = get("/edges", limit=3)
     second = get("/edges", limit=3, after=first["next"], detail="expert")

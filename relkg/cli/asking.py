@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from relkg.cli.base import author_options, emit, json_option, relkg, say, show, workspace
+from relkg.cli.base import author_options, emit, json_option, relkg, say, show, store, workspace
 from relkg.cli.review import print_relations
 from relkg.errors import RelkgError
 from relkg.exchange.palette import STEP_WORDS
@@ -82,3 +82,11 @@ def search(text: str, limit: int, as_json: bool) -> None:
             show(f"{excerpt.citation}\n{excerpt.text}\n")
     if not found:
         say("No sentence matches; try other words.")
+
+
+@relkg.command()
+def mcp() -> None:
+    """Serve the graph and the search to an AI assistant, read-only, on standard input and output."""
+    from relkg.mcp_server import make_server
+
+    make_server(store()).run()

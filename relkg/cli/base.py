@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from relkg.workspace.review.decisions import Author
     from relkg.workspace.session import Store
 
-_NEEDING_A_WORKSPACE = ("backup", "copy", "export", "cancel", "date", "decide", "merge", "remove", "undo")
+_NEEDING_A_WORKSPACE = ("backup", "copy", "export", "mcp", "cancel", "date", "decide", "merge", "remove", "undo")
 """Where there is none, these commands are refused."""
 _REPORTING = ("ask", "consolidate", "documents", "duties", "history", "queue", "relations", "retry", "search", "stats")
 """These say that there is none, and then answer as an empty one would."""

@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from relkg.domain.answers import RELATION_LISTS
+from relkg.domain.answers import RELATION_LISTS, Answer
+from relkg.domain.answers.wording import fact
+from relkg.domain.duties.register import Selection
 from relkg.domain.filters import Filter
 from relkg.domain.relation import Relation
+from relkg.domain.schema import Schema
 from relkg.domain.states import Maturity
 from relkg.errors import NotFoundError, RelkgError
 from relkg.workspace import configuring
 from relkg.workspace.graph import concepts, relations
-from relkg.workspace.querying import asking, searching
-from relkg.workspace.querying.shapes import BRIEF, COSTLY, AnswerRecord, Neighbours, Page, Passages, RelationRecord
+from relkg.workspace.querying import asking, register, searching
+from relkg.workspace.querying.shapes import (
+    BRIEF,
+    COSTLY,
+    AnswerRecord,
+    Duties,
+    Neighbours,
+    Page,
+    Passages,
+    RelationRecord,
+)
 from relkg.workspace.review import history
 from relkg.workspace.session import Store
 
@@ -22,6 +35,9 @@ Detail = Annotated[Literal["simple", "expert"], Field(description="expert adds t
 Limit = Annotated[int, Field(ge=1, le=1000, description="How many items a page has at most.")]
 After = Annotated[str, Field(description="The `next` of the page before.")]
 RelationType = Annotated[str | None, Field(description="A relation type, such as REQUIRES.")]
+ConceptName = Annotated[str, Field(description="A concept's name, alias or id.")]
+SearchText = Annotated[str, Field(description="A question, or any words. Quotes and operators are just text.")]
+DutyType = Annotated[str, Field(description="MUST, MUST_NOT, MAY or PROHIBITS.")]
 
 
 class Queries:
@@ -43,12 +59,34 @@ class Queries:
             found = asking.look_up(self._store, subject, type, object)
         else:
             found = asking.ask(self._store, question, configuring.options_for(self._store.config()))
-        shown = self._with_decisions if detail == "expert" else _brief
-        return found.to_dict() | {name: list(map(shown, getattr(found, name))) for name in RELATION_LISTS}
+        return self._answer(found, detail)
+
+    def path(self, start: str, goal: str, detail: Detail = "simple") -> AnswerRecord:
+        """Find a shortest chain of validated edges between two concepts."""
+        return self._answer(asking.path(self._store, start, goal), detail)
+
+    def duties(
+        self,
+        party: str = "",
+        type: DutyType = "",
+        document: str = "",
+        words: Annotated[str, Field(description="Words that a duty or its quote must hold.")] = "",
+        unreviewed: Annotated[bool, Field(description="Whether to add those that nobody has reviewed.")] = False,
+        limit: Limit = 100,
+        after: After = "",
+    ) -> Duties:
+        """List the duties in the order of their documents, a page at a time."""
+        if not re.fullmatch("[0-9]{0,9}", after):
+            raise RelkgError("That page is unknown; give the `next` of the page before as `after`.")
+        parties, documents, types = ((each,) if each else () for each in (party, document, type))
+        found = register.select(self._store, Selection(parties, documents, types, words=words, unreviewed=unreviewed))
+        end = int(after or 0) + limit
+        items = [entry.cells() for entry in found.entries[end - limit : end]]
+        return {"items": items, "next": str(end) if found.entries[end:] else None, "unreviewed": found.unreviewed}
 
     def search(
         self,
-        text: Annotated[str, Field(description="A question, or any words. Quotes and operators are just text.")],
+        text: SearchText,
         limit: Annotated[int, Field(ge=1, le=searching.MOST)] = searching.USUAL,
     ) -> Passages:
         """Find the sentences of the documents that match best, each with its place and its neighbours."""
@@ -79,7 +117,7 @@ class Queries:
 
     def neighbours(
         self,
-        name: Annotated[str, Field(description="A concept's name, alias or id.")],
+        name: ConceptName,
         maturity: Annotated[str, Field(description='A maturity, or "any".')] = "VALIDATED",
         type: RelationType = None,
         limit: Limit = 100,
@@ -99,8 +137,20 @@ class Queries:
         self._store.config()
         return {"status": "ok"}
 
+    def _answer(self, found: Answer, detail: str) -> AnswerRecord:
+        schema = self._store.config().types
+
+        def shown(relation: Relation) -> RelationRecord:
+            if detail == "expert":
+                return self._with_decisions(relation)
+            return {name: value for name, value in _record(relation, schema).items() if name in BRIEF}
+
+        return found.to_dict() | {name: list(map(shown, getattr(found, name))) for name in RELATION_LISTS}
+
     def _with_decisions(self, relation: Relation) -> RelationRecord:
-        return relation.to_dict() | {"decisions": [vars(line) for line in history.lines(self._store, relation.id)]}
+        return _record(relation, self._store.config().types) | {
+            "decisions": [vars(line) for line in history.lines(self._store, relation.id)]
+        }
 
     def _page(
         self, maturity: str | None, kind: str | None, concept: str | None, limit: int, after: str, detail: str
@@ -112,9 +162,11 @@ class Queries:
         )
         found, more = relations.page(self._store, where, after, limit, evidence=detail == "expert")
         left_out = () if detail == "expert" else COSTLY
-        items = [{name: value for name, value in each.to_dict().items() if name not in left_out} for each in found]
+        schema = self._store.config().types
+        records = (_record(each, schema) for each in found)
+        items = [{name: value for name, value in each.items() if name not in left_out} for each in records]
         return {"items": items, "next": found[-1].id if more else None}
 
 
-def _brief(relation: Relation) -> dict[str, Any]:
-    return {name: getattr(relation, name) for name in BRIEF}
+def _record(relation: Relation, schema: Schema) -> dict[str, Any]:
+    return relation.to_dict() | {"fact": fact(relation, schema)}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NotRequired
 from typing_extensions import TypedDict
 
 from relkg.domain.answers import RELATION_LISTS, Answer
+from relkg.domain.duties.register import Entry
 from relkg.domain.records import record_fields
 from relkg.domain.relation import QUOTE_LISTS, RECORD, Evidence
 from relkg.domain.search.excerpts import Excerpt
@@ -15,7 +16,7 @@ from relkg.workspace.review.history import Line
 
 BRIEF = (
     "id", "subject", "relation_type", "object", "maturity", "answer", "flags", "scope", "exceptions", "since", "until",
-    "deadline", "recipient",
+    "deadline", "recipient", "fact",
 )  # fmt: skip
 """What even the simple view says of a relation."""
 COSTLY = (*QUOTE_LISTS, "sources", "verdicts")
@@ -31,11 +32,12 @@ if TYPE_CHECKING:
     RelationRecord = dict[str, Any]
     AnswerRecord = dict[str, Any]
     Page = dict[str, Any]
+    Duties = dict[str, Any]
     Passages = dict[str, Any]
     Neighbours = dict[str, Any]
 else:
     _QUOTES = dict.fromkeys(QUOTE_LISTS, list[shape("Quote", record_fields(Evidence))])
-    RelationRecord = shape("Relation", RECORD | _QUOTES | {"decisions": list[Line]}, required=BRIEF)
+    RelationRecord = shape("Relation", RECORD | _QUOTES | {"fact": str, "decisions": list[Line]}, required=BRIEF)
     AnswerRecord = shape(
         "Answer", record_fields(Answer) | dict.fromkeys(RELATION_LISTS, list[RelationRecord]) | {"headline": str}
     )
@@ -43,5 +45,6 @@ else:
     _NEIGHBOUR = {"id": str, "name": str, "type": str}
     _CONCEPT = shape("Concept", _NEIGHBOUR | {"aliases": list[str], "mentions": int, "relations": int})
     Page = shape("Page", _PAGE)
+    Duties = shape("Duties", {"items": list[Entry], "next": str | None, "unreviewed": int})
     Passages = shape("Passages", {"items": list[Excerpt]})
     Neighbours = shape("Neighbours", {"concept": _CONCEPT, "neighbours": list[shape("Neighbour", _NEIGHBOUR)], **_PAGE})
