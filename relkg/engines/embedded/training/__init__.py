@@ -1,0 +1,1 @@
+"""What `relkg train` runs. Nothing here is imported to read a document."""
