@@ -14,14 +14,15 @@ from relkg.domain.vague import SELF_REFERENCE
 from relkg.engines.embedded.lexicon import table
 from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.parsing import word_of
+from relkg.engines.embedded.parties import party_type
 from relkg.engines.embedded.words import is_code
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 
-def concept_type(mention: Mention, schema: Schema, long_forms: Mapping[str, str]) -> str:
-    """The glossary's type, else a schema type that the head noun spells, else the lexicon's."""
+def concept_type(mention: Mention, schema: Schema, long_forms: Mapping[str, str], text: str) -> str:
+    """The glossary's type, else a schema type that the head noun spells, else the lexicon's. `text` is the document."""
     if mention.term:
         return mention.term.type
     full_name = long_forms.get(name_key(mention.name), mention.name)
@@ -29,16 +30,14 @@ def concept_type(mention: Mention, schema: Schema, long_forms: Mapping[str, str]
     words = [word for word in phrase.split() if word[0].isalpha() and word != "No"] or [mention.name]
     head = name_key(words[-1])
     spelled = (name for name in schema.concepts if name_key(name) == head and name != "Person")
-    guess = next(spelled, None) or _guess(mention, words, head)
+    guess = next(spelled, None) or _guess(mention, words, head, text)
     return guess if guess in schema.concepts else DEFAULT_CONCEPT_TYPE
 
 
-def _guess(mention: Mention, words: list[str], head: str) -> str:
+def _guess(mention: Mention, words: list[str], head: str, text: str) -> str:
     if SELF_REFERENCE.fullmatch(mention.name):
         return "Standard"
     if len(words) > 1 and words[0].lower().rstrip(".") in table("concept_types")["titles"]["Person"].split():
-        return "Person"
-    if _is_personal_name(words) and head not in _heads():
         return "Person"
     if mention.name in _known("Organisation"):
         return "Organisation"
@@ -52,6 +51,8 @@ def _guess(mention: Mention, words: list[str], head: str) -> str:
         return "Organisation"
     if head in _heads():
         return _heads()[head]
+    if party := mention.is_proper and party_type(mention.name, text):
+        return party
     if is_code(words[-1]):
         return "Component"
     named = not mention.name.islower() or " " not in mention.name
@@ -74,10 +75,6 @@ def is_party(noun: Token) -> bool:
     """Whether the noun names someone who acts."""
     last = word_of(noun).text.rpartition(" ")[2]
     return head_type(last) in ("Role", "Organisation") or last in ("State", "States")
-
-
-def _is_personal_name(words: list[str]) -> bool:
-    return 2 <= len(words) <= 3 and words[0] in _known("given") and all(word[0].isupper() for word in words)
 
 
 @cache
