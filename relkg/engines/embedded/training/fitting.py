@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from relkg.engines.embedded.training.examples import UNKNOWN, Example, one_pass
 from relkg.engines.embedded.training.network import Network
+from relkg.engines.embedded.training.recipe import Recipe
 
 TRANSFORMER_RATE, HEAD_RATE = 8e-5, 1.5e-3
 WARM_UP = 0.04
@@ -24,14 +25,6 @@ FINISH = 0.76
 """From this share of the run on, only the finishing examples are shown, with all that state nothing."""
 THINNING = 3
 CHECKPOINT_SECONDS = 240
-
-
-@dataclass(frozen=True)
-class Schedule:
-    seed: int
-    epochs: float
-    minutes: float | None = None
-    """If the epochs would take longer, the whole schedule is compressed into this time."""
 
 
 @dataclass
@@ -46,7 +39,7 @@ def fit(
     network: Network,
     examples: Sequence[Example],
     finishing: Sequence[Example],
-    schedule: Schedule,
+    recipe: Recipe,
     checkpoint: Path,
     report: Callable[[str], None],
 ) -> None:
@@ -61,16 +54,16 @@ def fit(
         optimizer.load_state_dict(saved["optimizer"])
         progress = Progress(**saved["progress"])
         report(f"Going on from step {progress.steps:,}.")
-    early = _batches(examples, schedule.seed, THINNING, progress.steps - progress.finishing_steps)
-    late = _batches(finishing, schedule.seed, 1, progress.finishing_steps)
-    steps = schedule.epochs * len(one_pass(examples, schedule.seed, 0))
+    early = _batches(examples, recipe.seed, THINNING, progress.steps - progress.finishing_steps)
+    late = _batches(finishing, recipe.seed, 1, progress.finishing_steps)
+    steps = recipe.epochs * len(one_pass(examples, recipe.seed, 0))
     began, saved_at, losses = time.monotonic() - progress.seconds, progress.seconds, []
 
     def share_done() -> float:
-        return max(progress.steps / steps, progress.seconds / 60 / schedule.minutes if schedule.minutes else 0)
+        return max(progress.steps / steps, progress.seconds / 60 / recipe.minutes if recipe.minutes else 0)
 
     while (done := share_done()) < 1:
-        torch.manual_seed(schedule.seed * 1_000_003 + progress.steps)
+        torch.manual_seed(recipe.seed * 1_000_003 + progress.steps)
         batch = next(late if done >= FINISH else early)
         height = min((done + 1 / steps) / WARM_UP, 1, (1 - done) / (1 - HOLD))
         for group, rate in zip(optimizer.param_groups, (TRANSFORMER_RATE, HEAD_RATE), strict=True):

@@ -1,0 +1,94 @@
+"""From labelled sentences to a folder that the engine can load."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import random
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from relkg.domain.schema import FALLBACK, Schema
+from relkg.domain.scoring import Record
+from relkg.engines.embedded.training.recipe import Recipe
+from relkg.errors import RelkgError
+
+FEWEST_RELATIONS = 20
+CALIBRATION_SHARE = 0.1
+
+
+def require_labels(lines: Sequence[Record], schema: Schema, purpose: str) -> None:
+    """Refuses lines with a type that the workspace lacks, or with too few relations."""
+    types = [label["relation_type"] for line in lines for label in line["relations"]]
+    if unknown := set(types) - set(schema.relations):
+        raise RelkgError(f"The labels use the type {min(unknown)}, which the workspace lacks; add it, or correct them.")
+    if len(types) < FEWEST_RELATIONS:
+        raise RelkgError(
+            f"{len(types)} relations are too little to learn from; label at least {FEWEST_RELATIONS} for {purpose}."
+        )
+
+
+def set_apart(lines: Sequence[Record], seed: int) -> tuple[list[Record], list[Record]]:
+    """The lines for the encoder, and a tenth for the combiner, which must see how the encoder does on new text.
+
+    A work, which is `source` up to its first comma, stays whole unless there are few works.
+    """
+    works = [str(line.get("source") or "").split(",")[0] for line in lines]
+    groups = defaultdict(list)
+    for key, line in zip(works if len(set(works)) >= 20 else (line["text"] for line in lines), lines, strict=True):
+        groups[key].append(line)
+    taught: list[Record] = []
+    apart: list[Record] = []
+    for group in random.Random(seed).sample(list(groups.values()), len(groups)):
+        few = sum(len(line["relations"]) for line in apart) < FEWEST_RELATIONS
+        (apart if few or len(apart) + len(group) <= CALIBRATION_SHARE * len(lines) else taught).extend(group)
+    return taught, apart
+
+
+def train_encoder(
+    lines: Sequence[Record],
+    finishing: Sequence[Record],
+    schema: Schema,
+    recipe: Recipe,
+    folder: Path,
+    report: Callable[[str], None],
+) -> None:
+    """Writes the encoder into the folder. The `finishing` lines are taught with the others, and then alone."""
+    import torch
+    from transformers import AutoTokenizer, logging
+
+    from relkg.engines.embedded.training.contrasts import contrasts
+    from relkg.engines.embedded.training.examples import Example, example_of
+    from relkg.engines.embedded.training.export import export
+    from relkg.engines.embedded.training.fitting import fit
+    from relkg.engines.embedded.training.network import Network
+
+    early, late = (lines, finishing) if finishing else ([], lines)
+    late = [*late, *contrasts(recipe.seed)]
+    types = sorted({label["relation_type"] for line in (*early, *late) for label in line["relations"]} - {FALLBACK})
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    torch.set_flush_denormal(True)
+    torch.manual_seed(recipe.seed)
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(recipe.base).backend_tokenizer
+        network = Network(recipe.base, recipe.layers, len(types))
+    except (OSError, ValueError, TypeError, AttributeError) as error:
+        raise RelkgError(
+            f"The base model '{recipe.base}' cannot be loaded; check the connection, and that it is the name or the "
+            "folder of a RoBERTa or BERT model with safetensors weights."
+        ) from error
+    tokenizer.no_padding()
+
+    def examples(some: Sequence[Record]) -> list[Example]:
+        made = (example_of(line, tokenizer, types, schema) for line in some)
+        return [example for example in made if len(example.layout.heads) > 1]
+
+    last = examples(late)
+    everything = examples(early) + last
+    # Other sentences or settings have another checkpoint, so that a run never goes on from a stranger's.
+    digest = hashlib.sha256(json.dumps([early, late, vars(recipe)]).encode()).hexdigest()[:12]
+    checkpoint = folder / f"checkpoint-{digest}.pt"
+    fit(network, everything, last, recipe, checkpoint, report)
+    export(network, tokenizer, (piece for example in everything for piece in example.layout.pieces), types, folder)
