@@ -14,20 +14,20 @@ from relkg.engines.embedded.concept_types import concept_type
 from relkg.engines.embedded.critic import Critic
 from relkg.engines.embedded.duties.reader import DutyReader
 from relkg.engines.embedded.judging import Statement
+from relkg.engines.embedded.learned.choosing import Choice, choose
+from relkg.engines.embedded.learned.options import Proposer
+from relkg.engines.embedded.learned.weights import current_combiner, current_encoder
+from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.model import MODEL, SERIES
-from relkg.engines.embedded.scoring.model import current
-from relkg.engines.embedded.scoring.options import Reader
-from relkg.engines.embedded.scoring.scorer import worth_review
 from relkg.engines.protocol import Brief
 from relkg.errors import RelkgError
 
-PLAIN, TWO_WAY, ALTERNATIVE = 0.9, 0.8, 0.7
 WHOLE_DOCUMENT = 3000
 """From this many characters on, it tells something that a name is said only once."""
 
 
 class EmbeddedEngine:
-    provenance = Provenance("embedded", f"{MODEL} {SERIES}", "3")
+    provenance = Provenance("embedded", f"relkg-encoder 1, {MODEL} {SERIES}", "4")
     concurrency = 0
 
     def __init__(self, brief: Brief) -> None:
@@ -37,12 +37,14 @@ class EmbeddedEngine:
                 "use the LLM engine (--engine llm, or choose it in Settings)."
             )
         self._brief = brief
-        self._reader = Reader(brief)
-        self._model = current()
         self._duties = DutyReader(brief.document) if brief.schema.has_duties else None
 
     def reflect(self, passage: Passage, kept: Sequence[Assertion]) -> Reflection:
         return self._critic.reflect(passage, [each for each in kept if not is_duty(each)])
+
+    @cached_property
+    def _proposer(self) -> Proposer:
+        return Proposer(self._brief, current_encoder())
 
     @cached_property
     def _critic(self) -> Critic:
@@ -56,35 +58,46 @@ class EmbeddedEngine:
         concepts: dict[str, Concept] = {}
         assertions: dict[tuple[object, ...], Assertion] = {}
         whole = len(self._brief.document.text) >= WHOLE_DOCUMENT
-        for parsed, option, likelihood in worth_review(self._reader.read(passage), self._model, whole=whole):
-            for said in (option.statement, *self._reader.judge.implied(parsed, option.match.candidate)):
+        proposer, combiner = self._proposer, current_combiner()
+        for choice in (
+            each for options in proposer.propose(passage) for each in choose(options, combiner, whole=whole)
+        ):
+            option = choice.option
+            for said in (option.statement, *proposer.judge.implied(option.parsed, option.candidate)):
                 ends = {name_key(end.name): end for end in (said.subject, said.object)}
-                for key, end in ends.items():
-                    concepts.setdefault(key, Concept(end.name, concept_type(end, self._brief.schema, self._long_forms)))
-                alt_type = option.match.alt_type if said.type == option.match.type else None
+                concepts |= {key: self._concept(end) for key, end in ends.items() if key not in concepts}
                 same = (*ends, said.type, said.stance.negated, said.evidence)
-                assertions.setdefault(same, self._assertion(said, alt_type, likelihood))
+                assertions.setdefault(same, self._assertion(said, choice))
         duties = self._duties.read(passage) if self._duties else Extraction()
         return Extraction([*duties.concepts, *concepts.values()], [*assertions.values(), *duties.assertions])
 
-    def _assertion(self, said: Statement, alt_type: str | None, likelihood: float) -> Assertion:
+    def _concept(self, name: Mention) -> Concept:
+        return Concept(name.name, concept_type(name, self._brief.schema, self._long_forms, self._brief.document.text))
+
+    def _assertion(self, said: Statement, choice: Choice) -> Assertion:
+        alt_type = choice.rival if said.type == choice.option.statement.type else None
         start, end = said.evidence
         return Assertion(
             subject=said.subject.name,
             relation_type=said.type,
             object=said.object.name,
-            type_confidence=TWO_WAY if alt_type else PLAIN,
+            type_confidence=_confidence(choice.share),
             evidence=self._brief.document.quote(start, end),
             predicate_raw=said.wording,
             alt_type=alt_type,
-            alt_type_confidence=ALTERNATIVE if alt_type else None,
+            alt_type_confidence=_confidence(1 - choice.share) if alt_type else None,
             qualifiers=said.qualifiers,
             is_negated=said.stance.negated,
             is_ending=said.stance.ending,
             is_hedged=said.stance.hedged,
             is_conditional=said.stance.conditional,
             cross_sentence=said.cross_sentence,
-            likelihood=likelihood,
+            likelihood=choice.likelihood,
             start=start,
             end=end,
         )
+
+
+def _confidence(share: float) -> float:
+    """A type's share of the likelihood on the gate's scale, where a tie between two types is 0.75 for each."""
+    return min(round(0.5 + share / 2, 2), 0.95)

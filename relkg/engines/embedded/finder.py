@@ -10,7 +10,6 @@ from relkg.engines.embedded.candidates import Link, Match, pair
 from relkg.engines.embedded.constructions import find_links
 from relkg.engines.embedded.constructions.plain import plain_sentence
 from relkg.engines.embedded.judging.naming import placed
-from relkg.engines.embedded.lexicon import stem, stems
 from relkg.engines.embedded.mentions import Mention, mentions_at
 from relkg.engines.embedded.parser import Parsed, Parser
 from relkg.engines.embedded.parsing import word_of
@@ -48,10 +47,7 @@ class Finder:
         return [Match(each.link, placed(each.subject, usage), placed(each.object, usage)) for each in kept]
 
     def _may_relate(self, words: list[Word]) -> bool:
-        if len(words) < 4 or (self._glossary_only and not any(word.term for word in words)):
-            return False
-        found = {stem(word.shown) for word in words}
-        return not (found.isdisjoint(self._cues) and found.isdisjoint(stems("triggers")))
+        return len(words) >= 4 and (not self._glossary_only or any(word.term for word in words))
 
     def _counts(self, match: Match, unit: Unit) -> bool:
         ends = match.subject, match.object

@@ -76,9 +76,13 @@ def _without_torch() -> Iterator[None]:
             del sys.modules["torch"]
 
 
-def _folder() -> Path:
+def models_folder() -> Path:
     models = os.environ.get("RELKG_MODELS")
-    return (Path(models).expanduser() if models else user_cache_path("relkg")) / f"{MODEL}-{SERIES}"
+    return Path(models).expanduser() if models else user_cache_path("relkg")
+
+
+def _folder() -> Path:
+    return models_folder() / f"{MODEL}-{SERIES}"
 
 
 def _fetch(scratch: Path) -> Path:

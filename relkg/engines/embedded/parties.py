@@ -46,7 +46,9 @@ def _signs(name: str, text: str) -> Counter[str]:
     for mention in islice(re.finditer(rf"{re.escape(name)}(?![\w-])", text), MENTIONS_READ):
         before, after = text[max(0, mention.start() - 40) : mention.start()], text[mention.end() : mention.end() + 60]
         if not re.match(r" [A-Z][a-z]", after) or re.match(r" (?:Inc|Ltd|Corp)", after):  # Else a longer name.
-            signs.update(kind for kind, (left, right) in _contexts().items() if left.search(before) or right.match(after))
+            signs.update(
+                kind for kind, (left, right) in _contexts().items() if left.search(before) or right.match(after)
+            )
     return signs
 
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import json
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from relkg.engines.embedded.learned.layout import FLAGS, Layout, Span, lay_out
+from relkg.engines.embedded.learned.layout import FLAGS, lay_out
+from relkg.engines.embedded.units import Span
 
 NETWORK_FILE, TOKENIZER_FILE = "encoder.onnx", "tokenizer.json"
-FAINT = 0.03
+FAINT = 0.01
 """A pair that is less likely than this to be related is not reported."""
 
 Array = NDArray[np.float32]
@@ -50,15 +53,20 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         self.types: list[str] = json.loads(self._session.get_modelmeta().custom_metadata_map["types"])
 
-    def read(self, text: str) -> list[Pair]:
-        """Sentences go through alone, because in int8 those of one batch would sway each other's result."""
-        layout = lay_out(text, self._tokenizer)
+    def read(self, text: str, pieces: Sequence[Span]) -> list[Pair]:
+        """The pairs in these stretches of the text, read as one sentence.
+
+        Sentences go through alone, because in int8 those of one batch would sway each other's result.
+        """
+        layout = lay_out(" ".join(re.sub(r"\s", " ", text[start:end]) for start, end in pieces), self._tokenizer)
         if len(layout.heads) < 2:
             return []
         inputs = {name: np.array([row], np.int64) for name, row in layout.inputs().items()}
         types, flags, concepts, starts, ends = (scores[0] for scores in self._session.run(None, inputs))
         types = _softmax(types)
-        names = _names(layout, _sigmoid(concepts), _softmax(starts), _softmax(ends))
+        places = [at for start, end in pieces for at in range(start, end + 1)]
+        words = [(places[start], places[end]) for start, end in layout.words]
+        names = _names(words, layout.heads, _sigmoid(concepts), _softmax(starts), _softmax(ends))
         return [
             Pair(
                 names[subject],
@@ -71,11 +79,15 @@ class Encoder:
         ]
 
 
-def _names(layout: Layout, concepts: Array, starts: Array, ends: Array) -> list[Name]:
-    words = layout.words
+def _names(words: list[Span], heads: list[int], concepts: Array, starts: Array, ends: Array) -> list[Name]:
     return [
-        Name((words[start.argmax()][0], words[end.argmax()][1]), words[head], float(concept), float(start.max() * end.max()))
-        for head, concept, start, end in zip(layout.heads, concepts, starts, ends, strict=True)
+        Name(
+            (words[start.argmax()][0], words[end.argmax()][1]),
+            words[head],
+            float(concept),
+            float(start.max() * end.max()),
+        )
+        for head, concept, start, end in zip(heads, concepts, starts, ends, strict=True)
     ]
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from tokenizers import Tokenizer
+from relkg.engines.embedded.units import Span
 
-Span = tuple[int, int]
-"""A start and an end, in characters."""
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 MOST_PIECES = 192
 LONGEST_REACH = 9

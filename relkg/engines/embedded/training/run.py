@@ -7,10 +7,15 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from relkg.domain.schema import FALLBACK, Schema
-from relkg.domain.scoring import Record
+from relkg.domain.scoring import Record, Score
+from relkg.engines.embedded.learned.encoder import Encoder
+from relkg.engines.embedded.learned.weights import current_encoder
+from relkg.engines.embedded.training.calibrating import cross_validate, fit_combiner, proposed_for
 from relkg.engines.embedded.training.recipe import Recipe
 from relkg.errors import RelkgError
 
@@ -18,7 +23,46 @@ FEWEST_RELATIONS = 20
 CALIBRATION_SHARE = 0.1
 
 
-def require_labels(lines: Sequence[Record], schema: Schema, purpose: str) -> None:
+@dataclass(frozen=True)
+class Lines:
+    ordinary: Sequence[Record]
+    finishing: Sequence[Record] = ()
+    """Taught with the others, and then alone."""
+    calibrating: Sequence[Record] = ()
+    """For the combiner only."""
+
+
+def train_model(
+    lines: Lines, schema: Schema, recipe: Recipe | None, folder: Path, report: Callable[[str], None]
+) -> Score:
+    """Writes an encoder and its combiner, or with no recipe a combiner for the encoder in use.
+
+    The model that the folder held stays whole until the new one is ready.
+    """
+    ordinary, apart = lines.ordinary, lines.calibrating
+    if recipe is None:
+        apart = [*ordinary, *lines.finishing, *apart]
+    elif not apart:
+        ordinary, apart = _set_apart(ordinary, recipe.seed)
+    _require_labels(apart, schema, "the combiner")
+    if recipe:
+        _require_labels([*ordinary, *lines.finishing], schema, "the encoder")
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder, prefix=".writing-") as name:
+        scratch = Path(name)
+        if recipe:
+            report(f"Training the encoder on {len(ordinary) + len(lines.finishing):,} lines ...")
+            _train_encoder(ordinary, lines.finishing, schema, recipe, folder, scratch, report)
+        report(f"Fitting the combiner on {len(apart):,} lines ...")
+        encoder = Encoder(scratch) if recipe else current_encoder()
+        proposed = [proposed_for(line, encoder, schema) for line in apart]
+        fit_combiner(proposed).save(scratch)
+        for file in scratch.iterdir():
+            file.replace(folder / file.name)
+    return cross_validate(proposed)
+
+
+def _require_labels(lines: Sequence[Record], schema: Schema, purpose: str) -> None:
     """Refuses lines with a type that the workspace lacks, or with too few relations."""
     types = [label["relation_type"] for line in lines for label in line["relations"]]
     if unknown := set(types) - set(schema.relations):
@@ -29,7 +73,7 @@ def require_labels(lines: Sequence[Record], schema: Schema, purpose: str) -> Non
         )
 
 
-def set_apart(lines: Sequence[Record], seed: int) -> tuple[list[Record], list[Record]]:
+def _set_apart(lines: Sequence[Record], seed: int) -> tuple[list[Record], list[Record]]:
     """The lines for the encoder, and a tenth for the combiner, which must see how the encoder does on new text.
 
     A work, which is `source` up to its first comma, stays whole unless there are few works.
@@ -46,15 +90,16 @@ def set_apart(lines: Sequence[Record], seed: int) -> tuple[list[Record], list[Re
     return taught, apart
 
 
-def train_encoder(
+def _train_encoder(
     lines: Sequence[Record],
     finishing: Sequence[Record],
     schema: Schema,
     recipe: Recipe,
+    checkpoints: Path,
     folder: Path,
     report: Callable[[str], None],
 ) -> None:
-    """Writes the encoder into the folder. The `finishing` lines are taught with the others, and then alone."""
+    """Writes the encoder into the folder."""
     import torch
     from transformers import AutoTokenizer, logging
 
@@ -89,6 +134,6 @@ def train_encoder(
     everything = examples(early) + last
     # Other sentences or settings have another checkpoint, so that a run never goes on from a stranger's.
     digest = hashlib.sha256(json.dumps([early, late, vars(recipe)]).encode()).hexdigest()[:12]
-    checkpoint = folder / f"checkpoint-{digest}.pt"
+    checkpoint = checkpoints / f"checkpoint-{digest}.pt"
     fit(network, everything, last, recipe, checkpoint, report)
     export(network, tokenizer, (piece for example in everything for piece in example.layout.pieces), types, folder)

@@ -1,1 +1,0 @@
-"""The learned part of the engine: mined paths add candidates, and a small model gives each its likelihood."""
