@@ -15,7 +15,7 @@ from relkg.domain.schema import Schema
 from relkg.domain.scoring import Record
 from relkg.engines.embedded.learned.layout import FLAGS, LONGEST_REACH, PREPOSITIONS, Layout, lay_out
 
-BATCH_PIECES = 480
+BATCH_PIECES = 720
 UNKNOWN = -100
 """The class of a pair that teaches nothing."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +16,8 @@ PAIR_WIDTH = 128
 FARTHEST = 24
 """Greater distances between words count as this one."""
 IMPOSSIBLE = -1e4
+MASKED = 0.04
+"""The share of pieces hidden in training, so that sentences are not learned by heart. Dropout would cost far more."""
 
 
 class Scores(NamedTuple):
@@ -32,18 +34,18 @@ class Scores(NamedTuple):
 
 
 class Network(nn.Module):
-    def __init__(self, base: str, layers: int, types: int) -> None:
+    def __init__(self, base: str, layers: int, types: int, mask_piece: int) -> None:
         super().__init__()
+        self.mask_piece = mask_piece
         config = AutoConfig.from_pretrained(base)
         config.num_hidden_layers = min(layers, config.num_hidden_layers)
         config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.0
-        self.transformer = AutoModel.from_pretrained(base, config=config, add_pooling_layer=False, use_safetensors=True)
+        self.transformer = AutoModel.from_pretrained(
+            base, config=config, add_pooling_layer=False, use_safetensors=True, attn_implementation="eager"
+        )
         # The lowest parts hold what all English shares. Leaving them as they are saves a fifth of the work.
         self.transformer.embeddings.requires_grad_(False)
         self.transformer.encoder.layer[0].requires_grad_(False)
-        for module in self.transformer.modules():
-            if type(module) is nn.Linear:
-                module.__class__ = NumpyLinear
         self.shape = nn.Embedding(SHAPES, 32)
         self.word = nn.Linear(2 * config.hidden_size + 32, WORD_WIDTH)
         self.context = nn.LSTM(WORD_WIDTH, WORD_WIDTH // 2, batch_first=True, bidirectional=True)
@@ -58,8 +60,11 @@ class Network(nn.Module):
         """Every argument is padded with -1."""
         padding = self.transformer.config.pad_token_id
         mask = (pieces < 0)[:, None, None].float() * IMPOSSIBLE
+        if self.training:
+            pieces = pieces.masked_fill((torch.rand_like(pieces.float()) < MASKED) & (pieces >= 0), self.mask_piece)
         states = self.transformer.embeddings(input_ids=pieces.masked_fill(pieces < 0, padding))
-        states = self.transformer.encoder(states, attention_mask=mask).last_hidden_state
+        with torch.autocast(pieces.device.type, torch.bfloat16, enabled=self.training and _has_bfloat16(pieces.device)):
+            states = self.transformer.encoder(states, attention_mask=mask).last_hidden_state
         is_word = first_pieces >= 0
         parts = [_pick(states, first_pieces), _pick(states, last_pieces), self.shape(shapes.clamp(min=0))]
         words = gelu(self.word(torch.cat(parts, -1))) * is_word[..., None]
@@ -129,27 +134,8 @@ def _pick(rows: Tensor, positions: Tensor) -> Tensor:
     return rows.gather(1, positions.clamp(min=0)[..., None].expand(-1, -1, rows.size(-1)))
 
 
-class _NumpyProduct(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, inputs: Tensor, weight: Tensor) -> Tensor:
-        context.save_for_backward(inputs, weight)
-        return _product(inputs, weight.T)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor]:
-        inputs, weight = context.saved_tensors
-        return _product(gradient, weight) if context.needs_input_grad[0] else None, _product(gradient.T, inputs)
-
-
-def _product(left: Tensor, right: Tensor) -> Tensor:
-    return torch.from_numpy(left.detach().numpy() @ right.detach().numpy())
-
-
-class NumpyLinear(nn.Linear):
-    """Trains through NumPy's matrix product, which on AMD processors is 1.4 times as fast as PyTorch's."""
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        if not self.training or inputs.device.type != "cpu":
-            return super().forward(inputs)
-        product = _NumpyProduct.apply(inputs.flatten(0, -2), self.weight)
-        return product.unflatten(0, inputs.shape[:-1]) + self.bias
+def _has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware multiplies in bfloat16. Emulating it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()

@@ -117,8 +117,9 @@ def _train_encoder(
     torch.set_flush_denormal(True)
     torch.manual_seed(recipe.seed)
     try:
-        tokenizer = AutoTokenizer.from_pretrained(recipe.base).backend_tokenizer
-        network = Network(recipe.base, recipe.layers, len(types))
+        pretrained = AutoTokenizer.from_pretrained(recipe.base)
+        tokenizer = pretrained.backend_tokenizer
+        network = Network(recipe.base, recipe.layers, len(types), pretrained.mask_token_id)
     except (OSError, ValueError, TypeError, AttributeError) as error:
         raise RelkgError(
             f"The base model '{recipe.base}' cannot be loaded; check the connection, and that it is the name or the "
