@@ -46,17 +46,10 @@ def train(
     """Train the embedded engine on labelled sentences. Run it again to go on after an interruption."""
     if not all(map(find_spec, ("sklearn", *(() if keep_encoder else ("torch", "transformers", "onnx"))))):
         raise RelkgError("Training needs more packages; install relkg with its 'train' extra.")
-    from relkg.engines.embedded.training.recipe import Recipe
-    from relkg.engines.embedded.training.run import Lines, train_model
-    from relkg.workspace.opening import stored_config
+    from relkg.workspace import training
 
-    lines = Lines(_read(files), _read(finish_on), _read(calibrate_on))
-    try:
-        score = train_model(
-            lines, stored_config().extracted_types, None if keep_encoder else Recipe(**recipe), output, say
-        )
-    except OSError as error:
-        raise RelkgError(f"{output} cannot be written ({error.strerror}); check the path and the disk.") from error
+    lines = training.Lines(_read(files), _read(finish_on), _read(calibrate_on))
+    score = training.train(lines, None if keep_encoder else training.Recipe(**recipe), output, say)
     show("Cross-validated: precision {precision:.2f}, recall {recall:.2f}, F1 {f1:.2f}".format(**score.figures()))
     say(f"Wrote {output}.")
 

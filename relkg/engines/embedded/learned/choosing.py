@@ -10,7 +10,7 @@ from relkg.engines.embedded.learned.combiner import Combiner
 from relkg.engines.embedded.learned.options import Option, overlap
 from relkg.engines.embedded.mentions import Mention
 
-LEAST = 0.36
+LEAST = 0.4
 """An option under this likelihood is dropped."""
 PLAIN_LENGTH, PLAIN = 12, 0.5
 """The labels have few sentences as short as "Zeta requires Alpha.", and few that say what was removed from what.
