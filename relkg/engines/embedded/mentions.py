@@ -104,6 +104,8 @@ def mention_of(tokens: list[Token], head: Token) -> Mention | None:
     name = written(tokens)
     if why_no_concept(name) or len(name.split()) > MAX_WORDS or len(name) > 80 or name[0] in ",;:)":
         return None
+    if is_vague(tokens) and any(word.lower_ in POINTING or word.like_num for word in head.lefts):
+        return None  # "this function", "three components"
     if name in listed("bare_titles") or pattern("date").fullmatch(name):
         return None
     if re.match(r"(?:Article|Annex|Chapter) [\dIVX]+\b", name):  # A heading's number, run into its title.
@@ -158,8 +160,6 @@ def mention_at(head: Token) -> Mention | None:
     owner = owner_of(head)
     if is_vague(tokens) and owner is not None and word_of(owner).is_name and not why_no_concept(written(tokens)):
         tokens = list(head.doc[owner.i : head.i + 1])  # "Zeta's configuration"
-    if is_vague(tokens) and any(word.lower_ in POINTING or word.like_num for word in head.lefts):
-        return None  # "this function", "three components"
     return mention_of(tokens, head)
 
 

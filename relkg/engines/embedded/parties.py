@@ -1,4 +1,4 @@
-"""Whether a proper name is a person's or an organisation's, by the words around it and by the names that it resembles."""
+"""Whether a proper name is a person's or an organisation's, by the words around it and the names that it resembles."""
 
 from __future__ import annotations
 

@@ -82,6 +82,7 @@ def concept_types(text, **options):
         ("Zeta, Alpha and Beta are on the agenda.", ""),
         ("Article 12 requires Annex III.", ""),
         ("You need Zeta.", ""),
+        ("2.4 Section 2.1 does not apply to incidents that the team has already announced.", ""),
     ],
 )
 def test_relations(text, expected):
@@ -133,15 +134,11 @@ def test_scope_and_condition_become_the_hint():
     assert assertions("Zeta requires Alpha when auditing is on.")[0].context_hint == "when auditing is on"
 
 
-def test_only_two_way_wording_has_an_alternative():
-    plain, two_way = assertions("Zeta requires Alpha. Zeta relies on Beta.")
+def test_only_close_types_have_an_alternative():
+    plain, close = assertions("Zeta requires Alpha. Fraud includes refund fraud.")
     assert plain.alt_type is None
-    assert (two_way.relation_type, two_way.alt_type, two_way.predicate_raw) == (
-        "REQUIRES",
-        "USES",
-        "relies on",
-    )
-    assert two_way.type_confidence - two_way.alt_type_confidence < 0.15
+    assert {close.relation_type, close.alt_type} == {"PART_OF", "SUBTYPE_OF"}
+    assert close.type_confidence - close.alt_type_confidence < 0.15
 
 
 def test_pronoun_stands_for_the_previous_subject():
@@ -181,6 +178,7 @@ def test_sentences_in_table_cells():
         ('reading = "x"\nreverse_cues = ["audits"]', "Zeta was audited by Alpha last year."),
         ('reading = "is a subsidiary of"', "Zeta, a subsidiary of Alpha, is small."),
         ('reading = "is accountable to"', "Zeta is accountable to Alpha."),
+        ('reading = "hosts"\ncues = ["runs on"]', "Since the big meeting in town last spring, Zeta runs on Alpha."),
         ('reading = "has a contract with"', "Zeta has a contract with Alpha."),
     ],
 )

@@ -151,7 +151,7 @@ def test_a_defined_term_is_kept_whole():
 )
 def test_not_every_name_is_a_product(name, kind):
     ((found, _),) = stated(f"Zeta relies on {name}.")
-    assert concept_type(found.object, load_schema(), {}) == kind
+    assert concept_type(found.object, load_schema(), {}, name) == kind
 
 
 @pytest.mark.parametrize(

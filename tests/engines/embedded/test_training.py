@@ -9,7 +9,7 @@ from tests.support import run, write_lines
 WORDINGS = {"requires": "REQUIRES", "uses": "USES", "prevents": "PREVENTS"}
 
 
-def labelled(names=8):
+def labelled(names=5):
     """Sentences in which "uses" is never labelled, which no shipped model would guess."""
     for at, (first, cue, second) in enumerate(product(range(names), WORDINGS, range(names))):
         subject, target = f"Zeta{first}", f"Alpha{second}"

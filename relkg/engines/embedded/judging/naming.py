@@ -15,7 +15,7 @@ from relkg.engines.embedded.units import Span
 from relkg.engines.embedded.usage import Usage
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Token
 
 # A term that the document says this often is established.
 OFTEN = 3
@@ -30,7 +30,7 @@ def name_at(text: str, tree: Doc, span: Span) -> Mention | None:
         anchor = next((token for token in reversed(tree) if word_of(token).end <= span[0]), tree[0])
         refused = why_no_concept(name) or pattern("date").fullmatch(name)
         return None if refused else Mention(name, anchor, "noun" if name.islower() else "proper", span)
-    while len(tokens) > 1 and (tokens[0].lower_ in listed("determiners") or tokens[0].is_punct):
+    while len(tokens) > 1 and (tokens[0].lower_ in listed("determiners") or tokens[0].is_punct or _numbers(tokens[0])):
         if SELF_REFERENCE.fullmatch(written(tokens)):
             break
         tokens = tokens[1:]
@@ -42,6 +42,11 @@ def narrows(narrow: Mention, broad: Mention) -> bool:
     """Whether one name is the other with more words before it."""
     words = narrow.name.split()
     return any(name_key(" ".join(words[at:])) == name_key(broad.name) for at in range(1, len(words)))
+
+
+def _numbers(token: Token) -> bool:
+    """Whether this is the number of a paragraph, such as 2.4."""
+    return token.i == 0 and token.like_num and "." in token.text
 
 
 def turned(mention: Mention, relation_type: str) -> Mention:

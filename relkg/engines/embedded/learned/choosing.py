@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp
 
+from relkg.domain.schema import FALLBACK
 from relkg.engines.embedded.learned.combiner import Combiner
 from relkg.engines.embedded.learned.options import Option, overlap
 from relkg.engines.embedded.mentions import Mention
@@ -44,7 +45,7 @@ def choose(options: Sequence[Option], combiner: Combiner, *, whole: bool) -> lis
         chances.append(1 / (1 + exp(-combiner.log_odds(option, options) - standing)))
     likelihoods = [max(chance, PLAIN * _is_plain(option)) for option, chance in zip(options, chances, strict=True)]
     kept: dict[int, Choice] = {}
-    for at in sorted(range(len(options)), key=lambda at: (not _is_plain(options[at]), -likelihoods[at])):
+    for at in sorted(range(len(options)), key=lambda at: (*_precedence(options[at]), likelihoods[at]), reverse=True):
         option = options[at]
         if likelihoods[at] < LEAST or any(_clash(option, choice.option) for choice in kept.values()):
             continue
@@ -63,6 +64,17 @@ def _standing(name: Mention) -> float:
     return -STANDING * ((standing.repeats == 1) + bare * (1 if standing.in_heading and name.shape != "weak" else 3))
 
 
+def _precedence(option: Option) -> tuple[bool, bool]:
+    """Of two readings of the same words, a workspace's own type wins, and then the pattern of a plain sentence."""
+    return _is_own(option), _is_plain(option)
+
+
+def _is_own(option: Option) -> bool:
+    return (
+        option.pairs is None and option.statement.type != FALLBACK and option.matches[0].type == option.statement.type
+    )
+
+
 def _is_plain(option: Option) -> bool:
     said = option.statement
     if not any(match.type == said.type for match in option.matches) or "weak" in (
@@ -76,6 +88,8 @@ def _is_plain(option: Option) -> bool:
 
 
 def _retypes(other: Option, option: Option) -> bool:
+    if _is_own(option) and not other.matches:
+        return False  # The encoder knows no such type, so its own guess casts no doubt.
     return other.ends == option.ends and other.statement.type != option.statement.type
 
 

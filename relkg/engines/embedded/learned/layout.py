@@ -1,4 +1,4 @@
-"""A sentence as the encoder sees it, in training and in use: words, their pieces, and the words that may head a name."""
+"""A sentence as the encoder sees it, in training and in use: words, their pieces, and which may head a name."""
 
 from __future__ import annotations
 

@@ -73,7 +73,7 @@ def _mentions(name: str, layout: Layout) -> Iterator[Name]:
 
 
 def one_pass(examples: Sequence[Example], seed: int, number: int, *, thinning: int = 1) -> list[list[Example]]:
-    """Shuffled batches of like length. Each pass takes another one in `thinning` of the sentences that state nothing."""
+    """Shuffled batches of like length. Of the sentences that state nothing, each pass takes one in `thinning`."""
     chance = random.Random(f"{seed} {number}")
     chosen = [example for at, example in enumerate(examples) if example.names or (at + number) % thinning == 0]
     chosen.sort(key=lambda example: len(example.layout.pieces) + chance.random())
