@@ -13,13 +13,26 @@ from relkg.reading.omissions import UNTICKED
 
 EMPTY, TICKED = "☐", "☒"
 
-_ANY = re.compile(r"[☐☑☒□❏❑◻⬜🗹🗷]|^[✅❌✗✘]|\[[ xX✓✔]\]")
-_BRACKETS = re.compile(r"^((?:[-*+•] |\d+[.)] )?)\[([ xX✓✔])\](?= |$)")
-_OTHER_TICKED = re.compile("(?:[☑🗹🗷]|^✅)\ufe0f?")
-_SQUARE = re.compile("(?:[□❏❑◻⬜]|^[❌✗✘])\ufe0f?")
+BOX_BULLETS = frozenset("☐☑☒\uf0fe\uf0a8\uf06f")
+"""The bullets that may be boxes. The last three are those of the Wingdings font."""
+
+_SYMBOL_FONTS = {
+    "wingdings": {**dict.fromkeys("o¨", EMPTY), **dict.fromkeys("þýx", TICKED)},
+    "wingdings 2": {"£": EMPTY, **dict.fromkeys("QRST", TICKED)},
+}
+_ANY = re.compile(r"[☐☑☒□❏❑◻⬜🗹🗷]|^[✅❌✗✘\uf0fe\uf0a8\uf06f]|\[[ xX✓✔]\]|^\( \)")
+_BRACKETS = re.compile(r"(?<!\S)\[[ xX✓✔]\](?= |$)|^\( \)(?= )")
+_OTHER_TICKED = re.compile("(?:[☑🗹🗷]|^[✅\uf0fe])\ufe0f?")
+_SQUARE = re.compile("(?:[□❏❑◻⬜]|^[❌✗✘\uf0a8\uf06f])\ufe0f?")
 _BOX_FIRST = re.compile(r"☐[^☐☒]*")
 _LABEL_FIRST = re.compile(r"[^☐☒:?.]{0,200}☐")
 _NEAR = 8
+
+
+def box_in_font(symbol: str, font: str) -> str:
+    """The box that a character shows in a font of symbols, if it shows one."""
+    letter = chr(ord(symbol) & 0xFF) if len(symbol) == 1 else ""
+    return _SYMBOL_FONTS.get(font.lower(), {}).get(letter, "")
 
 
 def without_unticked(blocks: list[Block]) -> Iterator[Block]:
@@ -43,11 +56,15 @@ def without_unticked(blocks: list[Block]) -> Iterator[Block]:
         elif block.kind == "item":
             dropped_depth = block.depth
         if not kept.text or kept.text.count(EMPTY) < _plain(block.text, has_boxes).count(EMPTY):
-            yield left_out(UNTICKED, block.page)
+            yield left_out(UNTICKED, block.page, block.place)
 
 
 def _plain(text: str, squares_are_boxes: bool) -> str:
-    text = _BRACKETS.sub(lambda box: box[1] + (EMPTY if box[2] == " " else TICKED), _OTHER_TICKED.sub(TICKED, text))
+    text = _OTHER_TICKED.sub(TICKED, text)
+    # Inside a sentence, one pair of brackets may as well be a blank or a variable.
+    boxes = list(_BRACKETS.finditer(text))
+    if boxes and (boxes[0].start() <= len(marker_of(text)) or len({box[0] == "[ ]" for box in boxes}) > 1):
+        text = _BRACKETS.sub(lambda box: EMPTY if box[0][1] == " " else TICKED, text)
     return _SQUARE.sub(EMPTY, text) if squares_are_boxes else text
 
 
@@ -62,6 +79,8 @@ def _line(block: Block, text: str) -> Block:
     words = _ticked_only(text[len(marker) :])
     if words.startswith(TICKED):
         return replace(block, text=(marker or "• ") + words[1:].strip().replace(f" {TICKED}", ","), turns=[])
+    if f": {TICKED} " in words:
+        words = words.replace(f": {TICKED}", ":").replace(f" {TICKED}", ",")
     return replace(block, text=words and marker + words, turns=[])
 
 

@@ -7,13 +7,16 @@ from typing import Literal
 
 from lxml import etree
 
-from relkg.domain.markers import is_marker, marker_of, roman
+from relkg.domain.markers import is_marker, marker_of
 from relkg.domain.tables import is_title
 from relkg.reading.blocks import Block, Draft, clean, left_out
+from relkg.reading.checkboxes import EMPTY, TICKED
 from relkg.reading.decoding import decode
 from relkg.reading.html_noise import LEFT_OUT, strip_noise
-from relkg.reading.html_tree import parse_tree
+from relkg.reading.html_tree import parse_tree, style_of
 from relkg.reading.metadata import parse_date
+from relkg.reading.numbers import counted
+from relkg.reading.omissions import near
 from relkg.reading.tables import Merge, Table
 
 Kind = Literal["prose", "heading", "item"]
@@ -28,6 +31,7 @@ _HEADING_CLASS = re.compile(r"\b(?:s?ti-(?:art|section|grseq)|doc-ti|s?title-(?:
 _SUBTITLE_CLASS = re.compile(r"\b(?:sti-art|ti-section-2|stitle-article|title-division-2)")
 _NOTE_ID = re.compile(r"(?:footnote|endnote|fn|cite_note)[-:\d]")
 _DATE_NAMES = re.compile(r"article:published_time|date|datepublished|dc(?:terms)?\.(?:date|issued|created)")
+_LIST_STYLE = re.compile(r"(lower|upper)-(alpha|latin|roman)")
 _MAX_NESTING = 20
 _LINE_BREAK = "\u2028"
 
@@ -135,7 +139,7 @@ class _Walker:
 
     def _write(self, raw: str) -> None:
         for text in [clean(raw)] if self._kind == "heading" else self._lines(raw):
-            if is_marker(text):
+            if is_marker(text) or (text in (EMPTY, TICKED) and self._depth):
                 self._marker = text
                 continue
             if self._marker and not marker_of(text):
@@ -159,7 +163,7 @@ class _Walker:
             if child.tag == "li" and not _NOTE_ID.match(child.get("id", "")):
                 self._kind = "item"
                 number = int(value) if (value := child.get("value", "")).isdecimal() and len(value) < 4 else number
-                self._marker = _enumerator(number, element.get("type", "1")) if element.tag == "ol" else ""
+                self._marker = _enumerator(number, element) if element.tag == "ol" else ""
                 number += 1
             self._children(child)
             self._flush()
@@ -209,11 +213,14 @@ def _unwrapped(raw: str) -> list[str]:
     return [" ".join(line) for line in lines]
 
 
-def _enumerator(number: int, style: str) -> str:
-    if style in ("a", "A") and 0 < number <= 26:
-        return f"({chr(ord(style) + number - 1)})"
-    if style in ("i", "I") and 0 < number < 40:
-        return f"({roman(number) if style == 'i' else roman(number).upper()})"
+def _enumerator(number: int, holder: etree._Element) -> str:
+    style = holder.get("type", "1")
+    if styled := _LIST_STYLE.search(" ".join(style_of(holder).values())):
+        style = "i" if styled[2] == "roman" else "a"
+        style = style.upper() if styled[1] == "upper" else style
+    label = counted(number, style)
+    if not label.isdigit() and is_marker(f"({label})"):
+        return f"({label})"
     return f"{number}." if number < 1000 else ""
 
 
@@ -244,6 +251,7 @@ def _table_of(rows: list[list[etree._Element]]) -> tuple[Table, list[Block]]:
     covered_until: dict[int, int] = {}
     for at, row in enumerate(rows):
         texts: list[str] = []
+        first_aside = len(asides)
         for cell in row:
             while covered_until.get(len(texts), 0) > at:
                 texts.append("")
@@ -256,6 +264,9 @@ def _table_of(rows: list[list[etree._Element]]) -> tuple[Table, list[Block]]:
             lines = (block.text for block in blocks if block.kind not in ("row", "left_out"))
             texts += ["\n".join(lines)] + [""] * (width - 1)
         table.rows.append(texts)
+        landmark = next((text for cells in table.rows[:-3:-1] for text in cells if text), "")
+        for aside in asides[first_aside:]:
+            aside.place = aside.place or (landmark and near(landmark.partition("\n")[0]))
         if row and all(map(_is_emphasised, row)):
             table.emphasised.add(at)
     return table, asides

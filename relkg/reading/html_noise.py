@@ -10,6 +10,7 @@ from relkg.reading import omissions
 from relkg.reading.blocks import clean
 from relkg.reading.checkboxes import EMPTY, TICKED
 from relkg.reading.html_tree import style_of
+from relkg.reading.numbers import as_power
 
 LEFT_OUT = "relkg-left-out"
 """An element that stands where something was left out. Its `title` says what."""
@@ -18,9 +19,9 @@ _UNREAD_TAGS = {
     *("head", "script", "style", "noscript", "template", "nav", "svg", "annotation", "annotation-xml", "noframes"),
     *("dialog", "rt", "rp", "video", "audio", "datalist"),
 }
+_NAMED_IF_PROSE = {"svg": "Prose in a drawing", "dialog": omissions.HIDDEN}
+_DRAWN_BOXES = "//*[@aria-checked or @data-checked or @data-inline-task-id or contains(@class, 'checkbox-o')]"
 _PANEL = re.compile(r"accordion|collaps|panel|\btabs?\b|tabbed|faq|answer|expand|spoiler|read-?more", re.IGNORECASE)
-_PROSE = re.compile(r"^ *[A-Z][a-z]*(?: [\w,’'()-]+){4,}[.!?](?: |$)", re.MULTILINE)
-_POWER = re.compile(r"[-−–+]\d{1,3}|\d+")
 _UNREAD_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "doc-noteref", "doc-backlink"}
 _FURNITURE = re.compile(
     r"(?:site-|main-|page-)?(?:nav|navbar|navigation|menu|sidebar)|navbox|breadcrumbs?|toc|pagination"
@@ -47,9 +48,13 @@ def strip_noise(root: etree._Element, is_web_page: bool) -> None:
     for _, element in walk:
         is_code = element.tag == "pre" and (has_paragraphs or not is_web_page or element.find("code") is not None)
         if is_code:
-            what = omissions.SET_AS_CODE if _PROSE.search(_text(element)) else ""
-        elif _is_silent(element) or (_is_furniture(element, is_web_page) and len(_text(element)) * 2 < size):
-            what = ""
+            what = omissions.SET_AS_CODE if omissions.holds_prose(_text(element)) else ""
+        elif _is_silent(element):
+            is_missed = element.tag in _NAMED_IF_PROSE and _holds_prose(element)
+            what = _NAMED_IF_PROSE[element.tag] if is_missed else ""
+        elif _is_furniture(element, is_web_page) and len(_text(element)) * 2 < size:
+            is_missed = _holds_prose(element) and "cookie" not in _text(element).lower()
+            what = omissions.IN_MARGIN if is_missed else ""
         elif not (what := _not_shown(element, opened, size)):
             continue
         doomed.append((element, what if what == omissions.EMBEDDED or re.search(r"\w", _text(element)) else ""))
@@ -57,9 +62,10 @@ def strip_noise(root: etree._Element, is_web_page: bool) -> None:
     for element, what in doomed:
         _drop(element, what)
     _write_answers(root)
-    for power in root.iter("sup"):
-        if _POWER.fullmatch(text := _text(power).strip()):
-            _replace(power, "^" + re.sub("[−–]", "-", text))
+    _write_drawn_boxes(root)
+    for raised in root.iter("sup"):
+        if power := as_power(_text(raised).strip()):
+            _replace(raised, power)
 
 
 def _drop(element: etree._Element, what: str) -> None:
@@ -82,6 +88,11 @@ def _drop(element: etree._Element, what: str) -> None:
 def _replace(element: etree._Element, text: str) -> None:
     element.clear(keep_tail=True)
     element.tag, element.text = "span", text
+
+
+def _holds_prose(element: etree._Element) -> bool:
+    parts = (element, *element.iter("p", "li", "div", "text"))
+    return any(omissions.holds_prose(clean(_text(part))) for part in parts)
 
 
 def _is_silent(element: etree._Element) -> bool:
@@ -111,7 +122,7 @@ def _not_shown(element: etree._Element, opened: set[str], size: int) -> str:
 
 
 def _opened_by_a_click(root: etree._Element) -> set[str]:
-    targets = root.xpath("//@aria-controls|//@data-target|//@data-bs-target|//@data-tab|//a[@data-toggle]/@href")
+    targets = root.xpath("//@aria-controls|//@data-target|//@data-bs-target|//@data-tab|//a/@href[starts-with(., '#')]")
     return {name.lstrip("#") for target in targets for name in target.split()}
 
 
@@ -120,7 +131,7 @@ def _is_panel(element: etree._Element, opened: set[str]) -> bool:
     if element.get("id") in opened or element.get("role") == "tabpanel" or element.get("hidden") == "until-found":
         return True
     before, parent = element.getprevious(), element.getparent()
-    if before is not None and before.xpath("boolean(descendant-or-self::*[@aria-expanded] | self::button)"):
+    if before is not None and before.xpath("boolean(descendant-or-self::*[@aria-expanded or @onclick] | self::button)"):
         return True
     names = f"{element.get('class', '')} {parent.get('class', '') if element.tag in ('div', 'section', 'dd') else ''}"
     return bool(_PANEL.search(names))
@@ -140,12 +151,25 @@ def _write_answers(root: etree._Element) -> None:
             _replace(control, f" {control.get('value', '')} ")
 
 
+def _write_drawn_boxes(root: etree._Element) -> None:
+    """Boxes that are no form fields: those of ARIA, and the task lists of Confluence and Notion."""
+    for element in root.xpath(_DRAWN_BOXES):
+        names = element.get("class", "").split()
+        states = {element.get("aria-checked"), element.get("data-checked"), *names}
+        if states & {"true", "checked", "checkbox-on"}:
+            element.text = f"{TICKED} {element.text or ''}"
+        elif states & {"false", "checkbox-off"} or element.get("data-inline-task-id"):
+            element.text = f"{EMPTY} {element.text or ''}"
+
+
 def _write_fractions_and_powers(root: etree._Element) -> None:
     for raised in list(root.iter("sup")):
         below = raised.getnext()
         is_fraction = re.match(r"[/⁄]\d", (raised.tail or "") + (below.text or "" if below is not None else ""))
         if is_fraction and _text(raised).isdigit():
             _replace(raised, " " * _text_before(raised)[-1:].isdigit() + _text(raised))
+    for square_root in root.iter("msqrt"):
+        square_root.text = "√"
     for formula in reversed(list(root.iter("mfrac", "msup"))):
         parts = [_text(part).strip() for part in formula]
         sign = "/" if formula.tag == "mfrac" else "^"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import tinycss2
 from lxml import etree
@@ -14,7 +15,15 @@ from relkg.reading.blocks import TERMINAL_CODE
 _NOT_XML = re.compile(TERMINAL_CODE + "|[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|a|span|div|s|del)(\s[^<>]*)?/>", re.IGNORECASE)
-_PROPERTIES = ("display", "visibility", "text-decoration", "text-decoration-line", "mso-hide")
+_PROPERTIES = (
+    "display",
+    "visibility",
+    "text-decoration",
+    "text-decoration-line",
+    "mso-hide",
+    "list-style-type",
+    "list-style",
+)
 _MAX_RULES = 2000
 
 
@@ -61,8 +70,10 @@ def _copy(node: LexborNode, parent: etree._Element, style: str) -> etree._Elemen
 def _styles(page: LexborHTMLParser) -> dict[int, str]:
     """The declarations that apply to each element, the more specific last."""
     styles: dict[int, str] = {}
-    rules = sorted(_rules(page), key=lambda rule: (rule[0].count("#"), len(re.findall(r"[.\[:]", rule[0]))))
-    if not any(re.search("none|hidden|line-through", declarations) for _, declarations in rules):
+    sheets = (tinycss2.parse_stylesheet(sheet.text()) for sheet in page.css("style:not([media=print])"))
+    found = (rule for sheet in sheets for rule in _rules(sheet))
+    rules = sorted(found, key=lambda rule: (rule[0].count("#"), len(re.findall(r"[.\[:]", rule[0]))))
+    if not any(re.search("none|hidden|line-through|lower-|upper-", declarations) for _, declarations in rules):
         return styles
     for selector, declarations in rules[-_MAX_RULES:]:
         try:
@@ -74,17 +85,20 @@ def _styles(page: LexborHTMLParser) -> dict[int, str]:
     return styles
 
 
-def _rules(page: LexborHTMLParser) -> Iterator[tuple[str, str]]:
-    for sheet in page.css("style:not([media=print])"):
-        for rule in tinycss2.parse_stylesheet(sheet.text(), skip_comments=True, skip_whitespace=True):
-            if rule.type == "qualified-rule":
-                declarations = "".join(
-                    f"{each.lower_name}:{_storable(tinycss2.serialize(each.value)).strip()};"
-                    for each in tinycss2.parse_blocks_contents(rule.content)
-                    if each.type == "declaration" and each.lower_name in _PROPERTIES
-                )
-                if declarations:
-                    yield tinycss2.serialize(rule.prelude).strip(), declarations
+def _rules(sheet: list[Any]) -> Iterator[tuple[str, str]]:
+    """Each selector with its declarations. Rules for print, or for some widths only, do not count."""
+    for rule in sheet:
+        if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
+            if tinycss2.serialize(rule.prelude).strip().lower() in ("all", "screen", "only screen"):
+                yield from _rules(tinycss2.parse_rule_list(rule.content))
+        elif rule.type == "qualified-rule":
+            declarations = "".join(
+                f"{each.lower_name}:{_storable(tinycss2.serialize(each.value)).strip()};"
+                for each in tinycss2.parse_blocks_contents(rule.content)
+                if each.type == "declaration" and each.lower_name in _PROPERTIES
+            )
+            if declarations:
+                yield tinycss2.serialize(rule.prelude).strip(), declarations
 
 
 def style_of(element: etree._Element) -> dict[str, str]:

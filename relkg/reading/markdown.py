@@ -23,7 +23,10 @@ _VERSION_TAG = re.compile(r" ?\bv\{\{[<%][^{}]{0,200}\}\}")
 _LIQUID = re.compile(r"\{%[^{}]{0,500}%\}|\{\{ *(?:site|page)\.[^{}]{0,200}\}\}|\{:[^{}\n]{0,200}\}")
 _ARGUMENT = re.compile(r'(\w+)\s*=\s*"([^"]*)"')
 _DECORATION = re.compile(
-    r"\{#[\w.:-]+\}[ \t]*$|^[ \t]*(?::::|///(?: |$)).*$|(?<=> )\[![\w-]+\][+-]?| \^[a-z0-9-]{4,}$", re.MULTILINE
+    r"\{#[\w.:-]+\}[ \t]*$|^[ \t]*///(?: .*)?$|(?<=> )\[![\w-]+\][+-]?| \^[a-z0-9-]{4,}$", re.MULTILINE
+)
+_COLON_FENCE = re.compile(
+    r"^([ \t]*):{3,} *(?:\{[^}\n]*\}|[\w-]+)?(?:\[(.*)\])?(?:\{.*\})?(.*?):*[ \t]*$", re.MULTILINE
 )
 _SAID_ALOUD = ("text", "prepend", "caption")
 _ADMONITION = re.compile(r"""( *)(?:(?:!!!|\?\?\?\+?) *[\w-]+[\w -]*|(?:!!!|\?\?\?\+?|===[+!]?) +(?="))(?:"(.*)")? *""")
@@ -55,7 +58,10 @@ def parse(source: str, has_indented_code: bool = True) -> Draft:
     if found := _FRONT_MATTER.match(source):
         front, source = found[2], source[found.end() :]
     source = _SHORTCODE.sub(_visible_text, _VERSION_TAG.sub("", _without_code_tags(source)))
-    source = _DECORATION.sub("", _LIQUID.sub("", _unindented_admonitions(source)))
+    source = _DECORATION.sub("", _LIQUID.sub(_included_text, _unindented_admonitions(source)))
+    source = _COLON_FENCE.sub(
+        lambda fence: f"\n{fence[1]}{fence[2] or fence[3].strip()}\n", source
+    )  # What follows the kind of an admonition is its title.
     source = _with_bare_tags_as_text(_WIKI.sub(_wiki_text, source))
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
     parser.use(footnote_plugin).use(deflist_plugin).disable([] if has_indented_code else ["code"])
@@ -105,21 +111,33 @@ def _wiki_text(found: re.Match[str]) -> str:
 
 def _with_bare_tags_as_text(source: str) -> str:
     """In "each page holds one <style> element", the tag is a word, and must not swallow what follows."""
-    unclosed: dict[str, list[re.Match[str]]] = {}
+    opened: dict[str, list[re.Match[str]]] = {}
+    words: list[re.Match[str]] = []
     for tag in _TAG.finditer(source):
         if name := (tag["name"] or "").lower():
-            opened = unclosed.setdefault(name, [])
-            if tag["closes"]:
-                del opened[-1:]
-            elif name in _SWALLOWS or not (name in _NEEDS_NO_END or tag["rest"].endswith("/>")):
-                opened.append(tag)
-    signs = list(source)
-    for name, tags in unclosed.items():
+            openers = opened.setdefault(name, [])
+            if tag["closes"] and openers:
+                opener = openers.pop()
+                words += [opener, tag] if _only_named(source, opener, tag) else []
+            elif not tag["closes"] and (name in _SWALLOWS or not (name in _NEEDS_NO_END or tag["rest"].endswith("/>"))):
+                openers.append(tag)
+    for name, tags in opened.items():
         for tag in tags:
             is_alone = source[tag.start() - 1 : tag.start()] in "\n" and source[tag.end() : tag.end() + 1] in "\n<"
             if name in _SWALLOWS or not (is_alone or "=" in tag["rest"]):
-                signs[tag.start()] = _LESS_THAN
+                words.append(tag)
+    signs = list(source)
+    for tag in words:
+        signs[tag.start()] = _LESS_THAN
     return "".join(signs)
+
+
+def _only_named(source: str, opener: re.Match[str], closer: re.Match[str]) -> bool:
+    """Whether a pair of tags stands in the prose, as in "put it between <script> and </script>"."""
+    around = source[max(0, opener.start() - 2) : opener.end() + 1]
+    if not re.fullmatch(r"\w <\w+>[ ,.]", around):
+        return False
+    return opener["name"].lower() in _SWALLOWS or "\n\n" in source[opener.end() : closer.start()]
 
 
 def _field(front_matter: str, name: str) -> str:
@@ -139,6 +157,11 @@ def _without_code_tags(source: str) -> str:
         kept.append(source[at : opener.start()])
         at = closer.end()
     return "".join(kept) + source[at:]
+
+
+def _included_text(tag: re.Match[str]) -> str:
+    """Jekyll sites pass the text of a note to a template."""
+    return str(dict(_ARGUMENT.findall(tag[0])).get("content", ""))
 
 
 def _visible_text(shortcode: re.Match[str]) -> str:

@@ -18,8 +18,8 @@ def parse_xml(data: bytes) -> etree._Element:
     return etree.fromstring(data, parser)
 
 
-def diagram_lines(data: bytes) -> list[str]:
-    """The text of each box of a SmartArt diagram."""
+def paragraph_texts(data: bytes) -> list[str]:
+    """The text of each paragraph of a part, such as a SmartArt diagram or a header."""
     return ["".join(run.text or "" for run in line.iterfind("*/{*}t")) for line in parse_xml(data).iter("{*}p")]
 
 
@@ -28,12 +28,18 @@ def equation_text(element: etree._Element) -> str:
     name = etree.QName(element).localname
     if name == "t":
         return str(element.text or "").replace("−", "-")
-    parts = [text for child in element if (text := equation_text(child))]
+    parts: list[str] = []
+    for child in element:
+        is_mixed_number = child.tag.endswith("}f") and "".join(parts)[-1:].isdigit()
+        parts += filter(None, [" " * is_mixed_number + equation_text(child)])
+    if name == "nary":
+        sign = next(("".join(each.values()) for each in element.iterfind("{*}naryPr/{*}chr")), "∫")
+        return f"{sign}{''.join(parts[:-1])} {''.join(parts[-1:])}"
     if name == "d":
         signs = {etree.QName(sign).localname: "".join(sign.values()) for sign in element.iterfind("{*}dPr/*")}
         return signs.get("begChr", "(") + ", ".join(parts) + signs.get("endChr", ")")
     text = "".join(parts)
-    if name in ("num", "den", "sup") and not re.fullmatch(r"-?[\w.]*", text):
+    if name in ("num", "den", "sup", "sub", "rad") and not re.fullmatch(r"-?[\w.]*", text):
         text = f"({text})"
     return {"den": "/", "sup": "^", "rad": "√"}.get(name, "") + text if text else ""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from relkg.domain.text import DocumentText
@@ -12,9 +13,22 @@ UNTICKED = "Text beside unticked boxes"
 SET_AS_CODE = "Prose that is set as code"
 CHART = "A chart"
 EMBEDDED = "An embedded file or object"
+COMMENT = "A comment"
+PICTURE = "A large picture"
+IN_MARGIN = "Prose in a header, footer or sidebar"
 
 _MAX_PLACES = 5
 _MAX_PLACE = 60
+_PROSE = re.compile(r"^[ \t]*[A-Z][a-z]*(?: [\w,’'()-]+){4,}[.!?](?: |$)", re.MULTILINE)
+
+
+def holds_prose(text: str) -> bool:
+    """Whether a line opens with a whole sentence, which someone could miss."""
+    return bool(_PROSE.search(text))
+
+
+def near(line: str) -> str:
+    return f"near “{line[:_MAX_PLACE]}{'…' if len(line) > _MAX_PLACE else ''}”"
 
 
 def describe(document: DocumentText, omissions: Iterable[tuple[str, int, str]]) -> tuple[str, ...]:
@@ -35,5 +49,4 @@ def _place(document: DocumentText, offset: int) -> str:
         return "at the start"
     if locator := document.locator_at(offset):
         return f"under “{locator[:_MAX_PLACE]}”"
-    line = document.text[document.text.rfind("\n", 0, offset) + 1 : offset + 1]
-    return f"near “{line[:_MAX_PLACE]}{'…' if len(line) > _MAX_PLACE else ''}”"
+    return near(document.text[document.text.rfind("\n", 0, offset) + 1 : offset + 1])

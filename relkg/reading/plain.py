@@ -6,6 +6,7 @@ import re
 from itertools import groupby
 
 from relkg.domain.markers import BULLET, follows, is_marker, marker_of, places
+from relkg.domain.tables import is_title
 from relkg.reading.blocks import CJK, Block, Draft, clean, is_closed, is_dangling
 from relkg.reading.decoding import decode
 from relkg.reading.tables import Table
@@ -16,6 +17,8 @@ DIVISION = re.compile(
     re.IGNORECASE,
 )
 _RULE = re.compile(r"([-=~_*#])\1{2,}")
+_RULING = "|-:+= \t"
+_COLUMN_TITLE = re.compile(r"\S+(?: \S+)*")
 _HASH_HEADING = re.compile(r"#{1,6} (.+)")
 _PUNCTUATED = re.compile(r"[.!?;](?:\s|$)|[。！？；]|-$")
 _IDEOGRAPH = re.compile(f"[{CJK}]")
@@ -40,16 +43,8 @@ def parse(text: str) -> Draft:
 
 
 def _blocks(lines: list[str]) -> list[Block]:
-    if len(lines) > 1 and all(line.count("|") > 1 or " | " in line for line in lines):
-        return Table([line.strip().strip("|").split("|") for line in lines if line.strip("|-:+= ")]).blocks()
-    if (
-        len(lines) > 1
-        and len({line.count("\t") for line in lines}) == 1
-        and all("\t" in line.strip() for line in lines)
-    ):
-        rows = [line.split("\t") for line in lines]
-        if not any(is_marker(row[0].strip()) for row in rows):
-            return Table(rows).blocks()
+    if len(lines) > 1 and (rows := _between_bars(lines) or _between_tabs(lines) or _in_columns(lines)):
+        return Table(rows).blocks()
     width = sorted(len(line.rstrip()) for line in lines)[len(lines) * 9 // 10]
     is_unwrapped = not any(line.lstrip()[0].islower() or _PUNCTUATED.search(line) for line in lines)
     blocks: list[Block] = []
@@ -88,8 +83,32 @@ def _blocks(lines: list[str]) -> list[Block]:
     return blocks
 
 
+def _between_bars(lines: list[str]) -> list[list[str]]:
+    rows = [line for line in lines if line.strip(_RULING)]
+    if not all(line.count("|") > 1 or " | " in line for line in rows):
+        return []
+    return [line.strip().strip("|").split("|") for line in rows]
+
+
+def _between_tabs(lines: list[str]) -> list[list[str]]:
+    rows = [line.split("\t") for line in lines]
+    is_table = len(set(map(len, rows))) == 1 and all("\t" in line.strip() for line in lines)
+    return rows if is_table and not any(is_marker(row[0].strip()) for row in rows) else []
+
+
+def _in_columns(lines: list[str]) -> list[list[str]]:
+    """A table that is set out with spaces, under titles that start where its cells do."""
+    rows = [line for line in lines if line.strip(_RULING)]
+    titles = list(_COLUMN_TITLE.finditer(rows[0])) if len(rows) > 1 else []
+    starts = [title.start() for title in titles[1:]]
+    is_clear = all(not row[start - 1 : start].strip() for row in rows for start in starts)
+    if not starts or not is_clear or not any(is_title(title[0]) for title in titles):
+        return []
+    return [[row[start:end] for start, end in zip([0, *starts], [*starts, None], strict=True)] for row in rows]
+
+
 def _starts_block(previous: str, line: str, open_marker: str, width: int) -> bool:
-    if line.startswith(("☐", "☒", "☑", "[ ] ", "[x] ", "[X] ")):
+    if line.startswith(("☐", "☒", "☑", "[ ] ", "[x] ", "[X] ", "( ) ")):
         return True
     closed = is_closed(previous)
     opening = _IDEOGRAPH.match(line)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -13,15 +12,15 @@ from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.shapes.group import GroupShape
 from pptx.shapes.picture import Picture
 
-from relkg.domain.markers import roman
 from relkg.reading import omissions
 from relkg.reading.blocks import Block, Draft, clean, left_out
-from relkg.reading.checkboxes import EMPTY, TICKED
+from relkg.reading.checkboxes import BOX_BULLETS
 from relkg.reading.limits import check_pages
-from relkg.reading.office import diagram_lines, equation_text, read_properties
+from relkg.reading.numbers import counted, raised
+from relkg.reading.office import equation_text, paragraph_texts, read_properties
 from relkg.reading.tables import Merge, Table
 
-_BOX_BULLETS = {"☐": EMPTY, "☒": TICKED, "☑": TICKED, "þ": TICKED}
+_LETTERED = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.DATE)
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
 
@@ -35,7 +34,7 @@ def read(data: bytes) -> Draft:
         if slide.element.get("show") in ("0", "false"):
             blocks.append(left_out("A hidden slide", place=f"slide {number}"))
             continue
-        found = [block for block in _slide_blocks(slide) if block.text]
+        found = [block for block in _slide_blocks(slide, deck) if block.text]
         for block in found:
             block.page, block.place = number, f"slide {number}"
         blocks += found
@@ -45,7 +44,7 @@ def read(data: bytes) -> Draft:
     return Draft(blocks, title, file_date=saved, unread_pages=tuple(unread))
 
 
-def _slide_blocks(slide: Any) -> Iterator[Block]:
+def _slide_blocks(slide: Any, deck: Any) -> Iterator[Block]:
     # python-pptx passes over shapes that hold equations.
     for alternatives in list(slide.shapes.element.iter("{*}AlternateContent")):
         for shape in alternatives.findall("{*}Choice/{*}sp") + alternatives.findall("{*}Choice/{*}graphicFrame"):
@@ -55,9 +54,22 @@ def _slide_blocks(slide: Any) -> Iterator[Block]:
         lines = list(_paragraphs(title.text_frame, is_bulleted=False))
         yield Block(" ".join(line.text for line in lines if line.kind != "left_out").strip(), "heading")
         yield from (line for line in lines if line.kind == "left_out")
-    yield from _shapes_blocks((shape for shape in slide.shapes if shape != title), slide)
+    shapes = [shape for shape in slide.shapes if shape != title]
+    yield from _shapes_blocks((shape for shape in shapes if not _is_off_the_slide(shape, deck)), slide)
+    if _shapes_blocks((shape for shape in shapes if _is_off_the_slide(shape, deck)), slide):
+        yield left_out(omissions.HIDDEN)
+    if any(link.reltype.endswith("/comments") for link in slide.part.rels.values()):
+        yield left_out(omissions.COMMENT)
     if slide.has_notes_slide and slide.notes_slide.notes_text_frame is not None:
         yield from _paragraphs(slide.notes_slide.notes_text_frame, is_bulleted=False)
+
+
+def _is_off_the_slide(shape: Any, deck: Any) -> bool:
+    """Authors park old text beside a slide, where no audience sees it."""
+    if None in (shape.left, shape.top, shape.width, shape.height, deck.slide_width) or getattr(shape, "rotation", 0):
+        return False
+    is_before = shape.left + shape.width < 0 or shape.top + shape.height < 0
+    return bool(is_before or shape.left > deck.slide_width or shape.top > deck.slide_height)
 
 
 class _Box(NamedTuple):
@@ -124,7 +136,7 @@ def _shape_blocks(shape: Any, slide: Any) -> Iterator[Block]:
     elif getattr(shape, "has_chart", False):
         yield left_out(omissions.CHART)
     elif links := shape.element.xpath(".//*[local-name()='relIds']/@r:dm"):
-        yield from (Block(clean(line)) for line in diagram_lines(slide.part.related_part(links[0]).blob))
+        yield from (Block(clean(line)) for line in paragraph_texts(slide.part.related_part(links[0]).blob))
     elif shape.element.xpath(".//p:oleObj"):
         yield left_out(omissions.EMBEDDED)
 
@@ -165,8 +177,10 @@ def _paragraphs(frame: Any, is_bulleted: bool, line_break: str = " ") -> Iterato
         elif text:
             counts.pop(level, None)
         bullet = "".join(element.xpath("a:pPr/a:buChar/@char"))
-        if text and bullet in _BOX_BULLETS:
-            text = f"{_BOX_BULLETS[bullet]} {text}"
+        if len(bullet) == 1 and element.xpath("a:pPr/a:buFont[@typeface='Wingdings']"):
+            bullet = chr(ord(bullet) | 0xF000)
+        if text and bullet in BOX_BULLETS:
+            text = f"{bullet} {text}"
         if level or ((is_bulleted or bullet or numbered) and not text.endswith(":")):
             yield Block(text, "item", depth=level + 1)
         else:
@@ -180,23 +194,12 @@ def _run_text(run: Any) -> str:
     if name not in ("r", "fld"):
         return "\n" if name == "br" else equation_text(run)
     text, properties = str(run.findtext("{*}t") or ""), run.find("{*}rPr")
-    is_raised = properties is not None and not properties.get("baseline", "0").startswith(("0", "-"))
-    if not is_raised or not re.fullmatch(r"[-−–]?\d+", text):
+    if properties is None or properties.get("baseline", "0").startswith(("0", "-")):
         return text
     before, after = ("" if near is None else near.findtext("{*}t") or "" for near in (run.getprevious(), run.getnext()))
-    if after.startswith(("/", "⁄")):
-        return " " * before[-1:].isdigit() + text
-    is_note_mark = text.isdigit() and re.search(r"(?:[^\W\d]{3}|[.,;:])$", before)
-    return "" if is_note_mark else "^" + re.sub("[−–]", "-", text)
+    return raised(text, before, after)
 
 
 def _number(count: int, style: str) -> str:
-    label = (
-        roman(count)
-        if style.startswith("roman")
-        else chr(97 + (count - 1) % 26)
-        if style.startswith("alpha")
-        else str(count)
-    )
-    label = label.upper() if "Uc" in style else label
+    label = counted(count, _LETTERED.get(style[:7], "1"))
     return f"({label})" if style.endswith("ParenBoth") or not label.isdigit() else f"{label}."

@@ -15,7 +15,6 @@ from relkg.reading.html_noise import note_markup
 
 _SETTINGS = {
     "file_insertion_enabled": False,
-    "raw_enabled": False,
     "_disable_config": True,
     "report_level": 3,
     "warning_stream": False,
@@ -27,7 +26,7 @@ _SETTINGS = {
     "line_length_limit": 10**9,
 }
 _DIRECTIVE = re.compile(r"^( *)\.\. +([\w:-]+)::(?: +(.*))?$((?:\n\1 +:[\w-]+:.*)*)", re.MULTILINE)
-_KEPT = {"table", "list-table", "csv-table", "image", "figure", "contents", "math", "meta", "sectnum"}
+_KEPT = {"table", "list-table", "csv-table", "image", "figure", "contents", "math", "meta", "sectnum", "raw"}
 _CODE = {
     "code",
     "code-block",
@@ -46,7 +45,6 @@ _UNSHOWN = {
     "literalinclude",
     "currentmodule",
     "module",
-    "raw",
     "include",
     "todo",
     "role",
@@ -55,6 +53,7 @@ _UNTITLED = {"container", "only", "rst-class", "class", "tabs", "tab-set", "grid
 _VERSIONS = {"deprecated": "Deprecated since", "versionadded": "Added in", "versionchanged": "Changed in"}
 _ROLE = re.compile(r":((?:[\w-]+:)*[\w-]+):`")
 _ERROR = re.compile(r'<aside class="system-message".*?</aside>|<h\d>Docutils System Messages</h\d>', re.DOTALL)
+_NOTE_LABEL = re.compile(r'<span class="label"><span class="fn-bracket">.*?\]</span></span>')
 _TARGET = re.compile(r"^[~!]|(?<=\S)\s*<[^<>]*>$")
 
 
@@ -63,7 +62,7 @@ def read(data: bytes) -> Draft:
     for role in set(_ROLE.findall(source)) - {"sup", "sub", "superscript", "subscript"}:
         register_local_role(role, _role_text)
     parts = publish_parts(_DIRECTIVE.sub(_known_directive, source), writer="html5", settings_overrides=_SETTINGS)
-    draft = html.parse(_ERROR.sub(_note, parts["body"]))
+    draft = html.parse(_NOTE_LABEL.sub("", _ERROR.sub(_note, parts["body"])))
     for included in re.findall(r"^ *\.\. +include:: *([^<\s].*)", source, re.MULTILINE):
         draft.blocks.append(left_out(f"The included file {included[:80]}"))
     return draft

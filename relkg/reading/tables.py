@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from relkg.domain.tables import CELL_JOINER, SAMPLE_ROWS, VALUE_JOINER, is_title, names_relation, subject_column
+from relkg.domain.tables import (
+    CELL_JOINER,
+    SAMPLE_ROWS,
+    VALUE_JOINER,
+    is_title,
+    is_verb,
+    names_relation,
+    subject_column,
+)
 from relkg.reading.blocks import Block, clean, is_dangling
+from relkg.reading.checkboxes import BOX_BULLETS
 
 _MAX_ABOVE_HEADER = 15
 _MAX_REPEATED = 200
@@ -43,8 +53,11 @@ class Table:
                 row[column] = row[column] or value
         blocks: list[Block] = []
         for left, right in _side_by_side(grid):
-            for rows in _one_below_another(self._rows(grid, left, right)):
-                blocks += _blocks(rows)
+            rows = list(self._rows(grid, left, right))
+            if _lists_relations(rows):
+                blocks += _blocks(rows, next(at for at, row in enumerate(rows) if row.filled > 1))
+            else:
+                blocks += [block for table in _one_below_another(rows) for block in _blocks(table, _header_of(table))]
         return blocks
 
     def _rows(self, grid: list[list[str]], left: int, right: int | None) -> Iterator[_Row]:
@@ -97,20 +110,34 @@ def _side_by_side(grid: list[list[str]]) -> list[tuple[int, int | None]]:
     return list(zip(starts, [*starts[1:], None], strict=False))
 
 
-def _one_below_another(rows: Iterator[_Row]) -> Iterator[list[_Row]]:
+def _lists_relations(rows: list[_Row]) -> bool:
+    """Whether a column's values are relations, as in "Kafka | requires | Java". Such rows only look like headers."""
+    sample = [row.cells for row in rows[:SAMPLE_ROWS] if row.filled > 1]
+    columns = Counter(at for cells in sample for at, cell in enumerate(cells[:8]) if at and names_relation(cell))
+    return any(
+        2 * count > len(sample) and not names_relation("".join(sample[0][at : at + 1])) for at, count in columns.items()
+    )
+
+
+def _one_below_another(rows: list[_Row]) -> Iterator[list[_Row]]:
     """Each table with the titles above it. An empty row alone does not end a table: another header does."""
     table: list[_Row] = []
     body = 0
     """How many rows of the table have several cells."""
     first: _Row | None = None
+    relations: set[int] = set()
+    """The columns in which the table's header names a relation."""
     for row in rows:
-        if first and body > 1 and row.filled > 1 and _is_another_header(row, table[-1], first):
+        has_new_relation = any(is_verb(cell) for at, cell in enumerate(row.cells) if at in relations)
+        if first and body > 1 and row.filled > 1 and (has_new_relation or _is_another_header(row, table[-1], first)):
             cut = len(table)
             while table[cut - 1].filled == 1 and any(title.after_gap for title in table[-3:cut]):
                 cut -= 1
             yield table[:cut]
-            table, body, first = table[cut:], 0, None
+            table, body, first, relations = table[cut:], 0, None, set()
         table.append(row)
+        if not relations and body < _MAX_ABOVE_HEADER:
+            relations = {at for at, cell in enumerate(row.cells) if at and names_relation(cell)}
         if row.filled > 1:
             body, first = body + 1, first or row
     if table:
@@ -144,8 +171,17 @@ def _header_of(rows: list[_Row]) -> int:
     return max(wide, key=rank)
 
 
-def _blocks(rows: list[_Row]) -> Iterator[Block]:
-    at = _header_of(rows)
+def _is_checklist(rows: list[_Row]) -> bool:
+    """Whether the table only sets boxes before their labels, as forms do."""
+    filled = ([cell for cell in row.cells if cell] for row in rows if row.filled > 1)
+    return all(len(cells) == 2 and cells[0] in BOX_BULLETS for cells in filled)
+
+
+def _blocks(rows: list[_Row], at: int) -> Iterator[Block]:
+    """The blocks of a table whose header is row `at`."""
+    if _is_checklist(rows):
+        yield from (Block(" ".join(" ".join(row.cells).split()), page=row.page) for row in rows)
+        return
     # A header may leave the corner above the row names empty.
     if 0 < at < len(rows) and not rows[at].titles:
         above = rows[at - 1].cells
@@ -153,8 +189,6 @@ def _blocks(rows: list[_Row]) -> Iterator[Block]:
     for row in rows[:at]:
         cells = [cell.replace("\n", " ") for cell in row.cells if cell]
         yield _row_block(cells, row, True) if len(cells) > 1 else Block(cells[0], page=row.page)
-    if at == len(rows):
-        return
     margin = min(next(n for n, cell in enumerate(row.cells) if cell) for row in rows[at:])
     header = [cell.replace("\n", " ") for cell in rows[at].cells[margin:]]
     body = [row.cells[margin:] for row in rows[at + 1 :]]

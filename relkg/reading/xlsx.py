@@ -11,16 +11,20 @@ from openpyxl.cell.rich_text import CellRichText
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
-from openpyxl.utils import get_column_letter
+from openpyxl.utils import column_index_from_string, get_column_letter
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from relkg.reading import omissions
 from relkg.reading.blocks import Block, Draft, clean, left_out
 from relkg.reading.cell_formats import shown
-from relkg.reading.office import diagram_lines, read_properties
+from relkg.reading.checkboxes import box_in_font
+from relkg.reading.numbers import raised
+from relkg.reading.office import paragraph_texts, read_properties
 from relkg.reading.tables import Merge, Table
 
 _NO_RESULT = "A formula with no saved result"
+_UNKNOWN_STRIKE = "The rule by which some cells are struck out"
+_COLUMN_EQUALS = re.compile(r'\$([A-Z]{1,3})(\d+)(?: ?= ?(?:"([^"]*)"|(\w+)))?')
 _DEFAULT_NAME = re.compile(r"(?:sheet|feuil|tabelle|hoja|foglio|blad|工作表) ?\d*", re.IGNORECASE)
 
 
@@ -36,7 +40,7 @@ def read(data: bytes) -> Draft:
             continue
         if rows and not _DEFAULT_NAME.fullmatch(name):
             blocks.append(Block(name, "heading"))
-        blocks += [*rows, *_text_boxes(reader, worksheet)]
+        blocks += [*rows, *_text_boxes_and_comments(reader, worksheet)]
         blocks += [left_out(what, place=f"cell {cell} of “{name}”") for what, cell in sheet.omitted]
     title, saved = read_properties(data)
     return Draft(blocks, title, file_date=saved)
@@ -54,11 +58,13 @@ def _open(data: bytes) -> Any:
     return reader
 
 
-def _text_boxes(reader: Any, worksheet: Any) -> Iterator[Block]:
+def _text_boxes_and_comments(reader: Any, worksheet: Any) -> Iterator[Block]:
     links = get_rels_path(worksheet._worksheet_path)
     for link in get_dependents(reader.archive, links) if links in reader.valid_files else ():
         if link.Type.endswith("/drawing") and link.target in reader.valid_files:
-            yield from (Block(clean(line)) for line in diagram_lines(reader.archive.read(link.target)))
+            yield from (Block(clean(line)) for line in paragraph_texts(reader.archive.read(link.target)))
+        elif link.Type.endswith("/comments"):
+            yield left_out(omissions.COMMENT, place=f"in “{clean(worksheet.title)}”")
 
 
 class _Parser(WorkSheetParser):
@@ -85,6 +91,9 @@ class _Sheet:
                     self._add(number, filled)
         merged = parser.merged_cells.mergeCell if parser.merged_cells else ()
         self.table.merges = [Merge(cell.min_row - 1, cell.min_col - 1, cell.size["rows"]) for cell in merged]
+        for row, column in sorted(set(self._struck_by_rules(parser))):
+            self.table.rows[row - 1][column - 1] = ""
+            self._omit(omissions.STRUCK, row, column)
         self._remove_hidden(parser)
 
     def _add(self, number: int, cells: list[dict[str, Any]]) -> None:
@@ -99,21 +108,43 @@ class _Sheet:
             if cell["lacks_result"]:
                 self._omit(_NO_RESULT, number, cell["column"])
                 continue
-            pieces = self._pieces(cell["value"], style.numFmtId, font)
+            pattern = self._pattern(style.numFmtId)
+            if pattern == ";;;":
+                self._omit(omissions.HIDDEN, number, cell["column"])
+                continue
+            pieces = _pieces(cell["value"], pattern, font)
             row[cell["column"] - 1] = "".join(text for text, is_struck in pieces if not is_struck)
             if any(is_struck and text.strip() for text, is_struck in pieces):
                 self._omit(omissions.STRUCK, number, cell["column"])
         if is_bold:
             self.table.emphasised.add(number - 1)
 
-    def _pieces(self, value: Any, format_id: int, font: Any) -> list[tuple[str, bool]]:
-        """The cell's runs of text, and whether each is struck out."""
-        if isinstance(value, CellRichText):
-            runs = [(str(run), getattr(run, "font", font)) for run in value]
-            return [(_raised(text) if own.vertAlign == "superscript" else text, bool(own.strike)) for text, own in runs]
+    def _pattern(self, format_id: int) -> str:
         if format_id < BUILTIN_FORMATS_MAX_SIZE:
-            return [(shown(value, BUILTIN_FORMATS.get(format_id, "General")), bool(font.strike))]
-        return [(shown(value, self._book._number_formats[format_id - BUILTIN_FORMATS_MAX_SIZE]), bool(font.strike))]
+            return str(BUILTIN_FORMATS.get(format_id, "General"))
+        return str(self._book._number_formats[format_id - BUILTIN_FORMATS_MAX_SIZE])
+
+    def _struck_by_rules(self, parser: _Parser) -> Iterator[tuple[int, int]]:
+        """The cells that conditional formatting strikes out, by a rule such as `$C2="dropped"`."""
+        styles = self._book._differential_styles.styles
+        striking = {at for at, style in enumerate(styles) if style.font and style.font.strike}
+        for formatting in parser.formatting:
+            for rule in (rule for rule in formatting.rules if rule.dxfId in striking):
+                areas = sorted(formatting.sqref.ranges, key=lambda area: area.bounds[1::-1])
+                test = _COLUMN_EQUALS.fullmatch("".join(rule.formula)) if rule.type == "expression" else None
+                if not test:
+                    self._omit(_UNKNOWN_STRIKE, areas[0].min_row, areas[0].min_col)
+                    continue
+                column, shift = column_index_from_string(test[1]), int(test[2]) - areas[0].min_row
+                wanted = next((value for value in test.group(3, 4) if value is not None), "TRUE").casefold()
+                for area in areas:
+                    for row in range(area.min_row, min(area.max_row, len(self.table.rows)) + 1):
+                        if self._text(row + shift, column).casefold() == wanted:
+                            last = min(area.max_col, len(self.table.rows[row - 1]))
+                            yield from ((row, at) for at in range(area.min_col, last + 1) if self._text(row, at))
+
+    def _text(self, row: int, column: int) -> str:
+        return "".join(text for cells in self.table.rows[row - 1 : row] for text in cells[column - 1 : column])
 
     def _remove_hidden(self, parser: _Parser) -> None:
         """Rows that a filter or a folded group hides are one click away, and stay."""
@@ -134,8 +165,16 @@ class _Sheet:
         self.omitted.append((what, f"{get_column_letter(column)}{row}"))
 
 
-def _raised(text: str) -> str:
-    return "^" + text.replace("−", "-") if re.fullmatch(r"[-−]?\d+", text) else text
+def _pieces(value: Any, pattern: str, font: Any) -> list[tuple[str, bool]]:
+    """The cell's runs of text, and whether each is struck out."""
+    if not isinstance(value, CellRichText):
+        text = shown(value, pattern)
+        return [(box_in_font(text, font.name or "") or text, bool(font.strike))]
+    texts, fonts = ["", *map(str, value), ""], [getattr(run, "font", font) for run in value]
+    return [
+        (raised(text, before, after) if own.vertAlign == "superscript" else text, bool(own.strike))
+        for own, before, text, after in zip(fonts, texts, texts[1:], texts[2:], strict=False)
+    ]
 
 
 def _is_hidden(dimension: dict[str, str]) -> bool:

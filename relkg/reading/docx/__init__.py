@@ -12,13 +12,13 @@ import mammoth
 from lxml import etree
 
 from relkg.reading import html, mime, omissions
-from relkg.reading.blocks import Draft
+from relkg.reading.blocks import Draft, left_out
 from relkg.reading.decoding import decode
 from relkg.reading.docx.shown import STYLE_MAP, write_as_shown
 from relkg.reading.docx.styles import Numbering, Styles
 from relkg.reading.formats import check_content
 from relkg.reading.html_noise import note_markup
-from relkg.reading.office import diagram_lines, parse_xml, read_properties
+from relkg.reading.office import paragraph_texts, parse_xml, read_properties
 
 _STYLES = "\n".join(
     [
@@ -30,6 +30,7 @@ _STYLES = "\n".join(
     ]
 )
 _TEXT_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
+_MARGIN_PART = re.compile(r"word/(?:header|footer)\d*\.xml")
 _PLACEHOLDER = re.compile(r"<samp>([^<]*)</samp>")
 _MAX_NESTING = 3
 
@@ -37,6 +38,10 @@ _MAX_NESTING = 3
 def read(data: bytes) -> Draft:
     draft = html.parse(_markup(data, 0))
     draft.title, draft.file_date = read_properties(data)
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        margins = (package.read(name) for name in package.namelist() if _MARGIN_PART.fullmatch(name))
+        if any(omissions.holds_prose(line) for margin in margins for line in paragraph_texts(margin)):
+            draft.blocks.append(left_out(omissions.IN_MARGIN, place="at the top or foot of the pages"))
     return draft
 
 
@@ -82,6 +87,6 @@ def _included(package: zipfile.ZipFile, source: str, kind: str, link: str, nesti
         check_content(".docx", data)
         return _markup(data, nesting + 1)
     if kind == "diagram" or name.endswith(".txt"):
-        lines = diagram_lines(data) if kind == "diagram" else decode(data).splitlines()
+        lines = paragraph_texts(data) if kind == "diagram" else decode(data).splitlines()
         return "".join(f"<p>{escape(line)}</p>" for line in lines)
     return f"<div>{mime.markup_of(data) or decode(data)}</div>"

@@ -8,8 +8,8 @@ from typing import Literal
 from lxml import etree
 
 from relkg.reading import omissions
-from relkg.reading.checkboxes import EMPTY, TICKED
-from relkg.reading.docx.styles import Numbering, Styles, attribute, box_of, is_on, number, style_of
+from relkg.reading.checkboxes import EMPTY, TICKED, box_in_font
+from relkg.reading.docx.styles import Numbering, Styles, attribute, is_on, number, style_of
 from relkg.reading.office import equation_text
 
 Insert = tuple[Literal["note", "file", "diagram"], str]
@@ -24,12 +24,18 @@ STYLE_MAP = "\n".join(
     ]
 )
 _NOT_CURRENT = {"vanish": omissions.HIDDEN, "strike": omissions.STRUCK, "dstrike": omissions.STRUCK}
+_NOT_READ = {"chart": omissions.CHART, "OLEObject": omissions.EMBEDDED, "commentReference": omissions.COMMENT}
 _BODY_TEXT = 9
+_LARGE_PICTURE = (12 * 360_000) ** 2
+"""Twelve centimetres square, in Word's units."""
 
 
 def write_as_shown(root: etree._Element, styles: Styles, numbering: Numbering, first_insert: int) -> list[Insert]:
     """Rewrite the part in place. Each insert leaves a run that holds its number, counted from `first_insert`."""
     part = _Part(root, styles, first_insert)
+    etree.strip_tags(root, "{*}fldSimple", "{*}dir", "{*}bdo")  # mammoth would drop the text inside them.
+    for prompt in root.findall(".//{*}sdtPr/{*}showingPlcHdr/../../{*}sdtContent//{*}t"):
+        prompt.text = ""  # It stands in a field that nobody filled.
     for paragraph in list(root.iter(part.tag("p"))):
         part.rewrite(paragraph, numbering)
     for chunk in list(root.iter(part.tag("altChunk"))):
@@ -44,6 +50,11 @@ def _link(element: etree._Element, name: str) -> str:
     return next((str(value) for key, value in element.items() if key.endswith("}" + name)), "")
 
 
+def _is_large_picture(extent: etree._Element) -> bool:
+    width, height = (int(size) if (size := extent.get(side, "")).isdecimal() else 0 for side in ("cx", "cy"))
+    return width * height > _LARGE_PICTURE and extent.getparent().find(".//{*}pic") is not None
+
+
 class _Part:
     def __init__(self, root: etree._Element, styles: Styles, first_insert: int) -> None:
         self.inserts: list[Insert] = []
@@ -55,7 +66,11 @@ class _Part:
         return f"{{{self._namespace}}}{name}"
 
     def rewrite(self, paragraph: etree._Element, numbering: Numbering) -> None:
-        self._write_equations_and_boxes(paragraph)
+        self._write_equations(paragraph)
+        self._write_boxes(paragraph)
+        self._write_choices(paragraph)
+        for deletion in paragraph.findall("{*}del"):
+            deletion.addnext(self.insert("note", omissions.STRUCK))
         for instruction in paragraph.iter(self.tag("instrText")):  # mammoth would write the box a second time.
             instruction.text = (instruction.text or "").replace("FORMCHECKBOX", "")
         style = style_of(paragraph)
@@ -83,38 +98,50 @@ class _Part:
         if label and label.text and has_words:
             paragraph.insert(1, self._run(label.text + " "))
 
-    def _write_equations_and_boxes(self, paragraph: etree._Element) -> None:
-        for element in list(paragraph.iter("{*}oMath", "{*}checkbox", "{*}checkBox", "{*}sym")):
-            name, parent = etree.QName(element).localname, element.getparent()
-            if name == "oMath":
-                holder = parent if parent.tag.endswith("}oMathPara") else element
-                holder.addprevious(self._run(equation_text(element)))
-                parent.remove(element)
-            elif name == "sym":
-                code = attribute(element, "char") or ""
-                is_wingdings = attribute(element, "font") == "Wingdings" and re.fullmatch("[0-9A-Fa-f]{2,4}", code)
-                if is_wingdings and (box := box_of(chr(int(code, 16) | 0xF000))):
-                    parent.replace(element, self._run(box)[0])
-            else:
-                state = next((found for key in ("checked", "default") for found in element.iterfind("{*}" + key)), None)
-                holder = next(element.iterancestors(self.tag("sdt"), self.tag("r")))
-                holder.addprevious(self._run(f"{TICKED if is_on(state) else EMPTY} "))
-                parent.remove(element)
-                for content in holder.findall("{*}sdtContent"):
-                    content.clear()
+    def _write_equations(self, paragraph: etree._Element) -> None:
+        for equation in list(paragraph.iter("{*}oMath")):
+            parent = equation.getparent()
+            (parent if parent.tag.endswith("}oMathPara") else equation).addprevious(self._run(equation_text(equation)))
+            parent.remove(equation)
+
+    def _write_boxes(self, paragraph: etree._Element) -> None:
+        for symbol in list(paragraph.iter("{*}sym")):
+            code = attribute(symbol, "char") or ""
+            sign = chr(int(code, 16)) if re.fullmatch("[0-9A-Fa-f]{2,4}", code) else ""
+            if box := box_in_font(sign, attribute(symbol, "font") or ""):
+                symbol.getparent().replace(symbol, self._run(box)[0])
+        for fonts in paragraph.iterfind(".//{*}r/{*}rPr/{*}rFonts"):
+            for text in fonts.getparent().itersiblings(self.tag("t")):
+                if box := box_in_font((text.text or "").strip(), attribute(fonts, "ascii") or ""):
+                    text.text = f"{box} "
+        for control in list(paragraph.iter("{*}checkbox", "{*}checkBox")):
+            state = next((found for key in ("checked", "default") for found in control.iterfind("{*}" + key)), None)
+            holder = next(control.iterancestors(self.tag("sdt"), self.tag("r")))
+            holder.addprevious(self._run(f"{TICKED if is_on(state) else EMPTY} "))
+            control.getparent().remove(control)
+            for content in holder.findall("{*}sdtContent"):
+                content.clear()
+
+    def _write_choices(self, paragraph: etree._Element) -> None:
+        for choices in list(paragraph.iter("{*}ddList")):
+            at = number(choices.find("{*}result"), number(choices.find("{*}default")))
+            for chosen in choices.findall("{*}listEntry")[at : at + 1]:
+                next(choices.iterancestors(self.tag("r"))).addprevious(self._run(attribute(chosen) or ""))
+            choices.getparent().remove(choices)
 
     def _rewrite_run(self, run: etree._Element, paragraph_style: str | None) -> None:
         if run.find(self.tag("t")) is not None and (what := self._not_current(run, paragraph_style)):
             has_words = "".join(run.itertext()).strip()
             run.getparent().replace(run, self.insert("note", what) if has_words else self._run(" "))
             return
-        for element in run.iter("{*}relIds", "{*}chart", "{*}OLEObject"):
-            if element.tag.endswith("}relIds"):
+        for element in run.iter("{*}relIds", "{*}extent", *("{*}" + name for name in _NOT_READ)):
+            name = etree.QName(element).localname
+            if name == "relIds":
                 run.addnext(self.insert("diagram", _link(element, "dm")))
-            else:
-                run.addnext(
-                    self.insert("note", omissions.CHART if element.tag.endswith("}chart") else omissions.EMBEDDED)
-                )
+            elif name in _NOT_READ:
+                run.addnext(self.insert("note", _NOT_READ[name]))
+            elif _is_large_picture(element):
+                run.addnext(self.insert("note", omissions.PICTURE))
 
     def _not_current(self, run: etree._Element, paragraph_style: str | None) -> str:
         own = {child.tag.partition("}")[2]: child for child in run.iterfind("{*}rPr/*")}

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from relkg.domain.markers import roman
-from relkg.reading.checkboxes import EMPTY, TICKED
+from relkg.reading.checkboxes import BOX_BULLETS
+from relkg.reading.numbers import counted
 
-_WINGDINGS_BOXES = {**dict.fromkeys("\uf06f\uf0a8", EMPTY), **dict.fromkeys("\uf0fe\uf0fd\uf078", TICKED)}
+_LETTERED = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
 def attribute(element: etree._Element | None, name: str = "val") -> str | None:
@@ -26,11 +26,6 @@ def number(element: etree._Element | None, default: int = 0) -> int:
 
 def is_on(switch: etree._Element | None) -> bool:
     return switch is not None and attribute(switch) not in ("0", "false", "off")
-
-
-def box_of(symbol: str) -> str:
-    """The check box that a character of the Wingdings font shows, if it shows one."""
-    return _WINGDINGS_BOXES.get(symbol, "")
 
 
 class Styles:
@@ -91,7 +86,7 @@ class Numbering:
         counts = self._count(list_id, scheme, levels, at)
         pattern = attribute(levels[at].find("{*}lvlText")) or ""
         if _format(levels[at]) == "bullet":
-            return Label(box_of(pattern) if pattern > "\uf0a8" else pattern if pattern in "☐☒☑" else "", at)
+            return Label(pattern if pattern in BOX_BULLETS else "", at)
         is_legal = is_on(levels[at].find("{*}isLgl"))
 
         def written(place: re.Match[str]) -> str:
@@ -138,7 +133,10 @@ def _format(level: etree._Element | None) -> str:
 
 
 def _written(count: int, style: str) -> str:
-    if style in ("lowerLetter", "upperLetter", "lowerRoman", "upperRoman") and 0 < count < 4000:
-        text = roman(count) if style.endswith("Roman") else chr(97 + (count - 1) % 26) * ((count + 25) // 26)
-        return text.upper() if style.startswith("upper") else text
-    return "" if style == "none" else f"{count:02}" if style == "decimalZero" else str(count)
+    return (
+        ""
+        if style == "none"
+        else f"{count:02}"
+        if style == "decimalZero"
+        else counted(count, _LETTERED.get(style, "1"))
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -16,14 +16,25 @@ from relkg.reading.pdf.lines import Rect
 _THIN = 3.0
 _MAX_SEGMENTS = 200
 _MAX_NESTING = 4
+_MAX_SMALL_PATHS = 400
+_CLOSED = 5
+"""A shape with this many segments is an outline, and one with fewer a tick or a cross."""
 
 
-def thin_lines(page: pypdfium2.PdfPage) -> Iterator[Rect]:
+class Path(NamedTuple):
+    drawn: Any
+    matrix: PdfMatrix
+    bounds: Rect
+
+
+def paths_of(page: pypdfium2.PdfPage) -> list[Path]:
+    paths = ((drawn, matrix) for drawn, kind, matrix in _objects(page) if kind == pdfium.FPDF_PAGEOBJ_PATH)
+    return [Path(drawn, matrix, matrix.on_rect(*_bounds(drawn))) for drawn, matrix in paths]
+
+
+def thin_lines(page: pypdfium2.PdfPage, paths: list[Path]) -> Iterator[Rect]:
     """The page's level and upright lines, whether drawn or added by a reviewer's strike-out tool."""
-    for drawn, kind, matrix in _objects(page):
-        if kind != pdfium.FPDF_PAGEOBJ_PATH:
-            continue
-        bounds = matrix.on_rect(*_bounds(drawn))
+    for drawn, matrix, bounds in paths:
         if _is_thin(bounds):
             yield bounds
         elif not _is_filled(drawn):
@@ -35,6 +46,29 @@ def thin_lines(page: pypdfium2.PdfPage) -> Iterator[Rect]:
             across, up = (corners.x1, corners.x2, corners.x3), (corners.y1, corners.y2, corners.y3)
             middle = (min(up) + max(up)) / 2
             yield min(across), middle, max(across), middle
+
+
+def drawn_boxes(paths: list[Path]) -> dict[Rect, bool]:
+    """The small squares and circles, as on a printed form, and whether each has a mark in it."""
+    small = [path for path in paths if all(3 < side < 20 for side in _sides(path.bounds))]
+    outlines = {path.bounds for path in small if pdfium.FPDFPath_CountSegments(path.drawn) >= _CLOSED}
+    boxes = {}
+    for drawn, _, box in small if len(small) < _MAX_SMALL_PATHS else ():
+        width, height = _sides(box)
+        if box in outlines and width > 7 and abs(width - height) < 1:
+            inside = (mark.bounds for mark in small if _is_centred_in(mark.bounds, box))
+            is_marked = any(mark not in outlines or _sides(mark)[0] < 0.75 * width for mark in inside)
+            if is_marked or not _is_filled(drawn) or is_white(drawn):
+                boxes[box] = is_marked
+    return boxes
+
+
+def _sides(rect: Rect) -> tuple[float, float]:
+    return rect[2] - rect[0], rect[3] - rect[1]
+
+
+def _is_centred_in(inner: Rect, outer: Rect) -> bool:
+    return outer[0] < (inner[0] + inner[2]) / 2 < outer[2] and outer[1] < (inner[1] + inner[3]) / 2 < outer[3]
 
 
 def backgrounds(page: pypdfium2.PdfPage) -> Iterator[Rect]:
@@ -94,7 +128,7 @@ def _is_filled(path: Any) -> bool:
 
 
 def _is_thin(rect: Rect) -> bool:
-    shorter, longer = sorted((rect[2] - rect[0], rect[3] - rect[1]))
+    shorter, longer = sorted(_sides(rect))
     return shorter <= _THIN < longer
 
 

@@ -14,7 +14,7 @@ import pypdfium2.raw as pdfium
 from relkg.reading.blocks import clean
 from relkg.reading.checkboxes import EMPTY, TICKED
 from relkg.reading.pdf.drawings import annotations_of
-from relkg.reading.pdf.lines import Line, Span
+from relkg.reading.pdf.lines import Line, Rect, Span
 
 _BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 
@@ -33,6 +33,18 @@ def add_answers(page: pypdfium2.PdfPage, lines: list[Line]) -> None:
             answer = _string(partial(pdfium.FPDFAnnot_GetStringValue, field, key))
         if answer.strip():
             _place(answer, rect, lines)
+
+
+def add_drawn_boxes(boxes: dict[Rect, bool], lines: list[Line]) -> None:
+    """Open each line with the box that is drawn before it. Where all are alike, they are bullets."""
+    labelled = {
+        at: is_marked
+        for (_, bottom, right, top), is_marked in boxes.items()
+        for at, line in enumerate(lines)
+        if bottom < line.bottom + line.size / 2 < top and -1 < line.left - right < 2 * line.size
+    }
+    for at, is_marked in labelled.items() if len(set(labelled.values())) > 1 else ():
+        lines[at].spans[0].text = f"{TICKED if is_marked else EMPTY} {lines[at].spans[0].text}"
 
 
 def _string(getter: Callable[[Any, int], int]) -> str:

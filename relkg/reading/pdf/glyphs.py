@@ -9,7 +9,6 @@ import threading
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -20,7 +19,7 @@ from relkg.domain.markers import is_marker
 from relkg.reading import omissions
 from relkg.reading.blocks import clean
 from relkg.reading.pdf import drawings
-from relkg.reading.pdf.forms import add_answers
+from relkg.reading.pdf.forms import add_answers, add_drawn_boxes
 from relkg.reading.pdf.ligatures import Ligatures
 from relkg.reading.pdf.lines import Line, Page, Rect, Span
 
@@ -40,6 +39,8 @@ _FIRST_LIGATURE = 0xF0000
 _UNKNOWN_LETTERS = "Some text in a font that does not name its letters"
 _NOTE_MARK = re.compile(rf" ?\( ?{_RAISED} ?\)| ?\[ ?{_RAISED} ?\]| {_RAISED}(?=[ ,.;]|$)|{_RAISED}")
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi\b|cmbx", re.IGNORECASE)
+_LONGEST_STAMP = 6
+"""In words."""
 _CELL_GAP = 1.3
 """In font sizes."""
 
@@ -66,7 +67,12 @@ def read_page(document: pypdfium2.PdfDocument, index: int, ligatures: Ligatures)
             pages.append(
                 Page(index + 1, bottom, top, lines, 0 if pages else share, glyphs.omitted, glyphs.rules, bool(pages))
             )
+        add_drawn_boxes(drawings.drawn_boxes(glyphs.paths), pages[0].lines)
         add_answers(page, pages[0].lines)
+        if any(True for _ in drawings.annotations_of(page, pdfium.FPDF_ANNOT_TEXT)):
+            glyphs.omitted.add(omissions.COMMENT)
+        if 0.25 < share < 0.8 and pages[0].lines:  # One that fills the page is a scan or a background.
+            glyphs.omitted.add(omissions.PICTURE)
         return pages
     finally:
         page.close()
@@ -104,6 +110,8 @@ class _Glyphs:
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self._page = page
+        self.paths = drawings.paths_of(page)
+        self._thin_lines = list(drawings.thin_lines(page, self.paths))
         self._owner = text_page = page.get_textpage()
         self.omitted: set[str] = set()
         self._ligatures: dict[int, str] = {}
@@ -153,6 +161,8 @@ class _Glyphs:
         if any(map(self._is_unseen, probes)):
             self._remove_hidden(words)
         turns = [self._turn(start) for start, _ in spans] if any(self._turn(at) != main for at in probes) else []
+        if turns.count(None) > _LONGEST_STAMP:
+            self.omitted.add("Text set at a slant")
         yield self._lines([word for word, turn in zip(words, turns, strict=True) if turn == main] if turns else words)
         for other in sorted({turn for turn in turns if turn not in (main, None)}):
             self._quarter_turns = other or 0
@@ -168,10 +178,6 @@ class _Glyphs:
         on_words = {rule for row in rows for rule in self._remove_struck(row, level)} if level else set()
         self.rules = [rule for rule in self.rules if rule not in on_words]
         return [line for row in rows if (line := self._line(row))]
-
-    @cached_property
-    def _thin_lines(self) -> list[Rect]:
-        return list(drawings.thin_lines(self._page))
 
     def _remove_struck(self, row: list[_Word], level: list[tuple[float, Rect]]) -> Iterator[Rect]:
         """Gives the strikes and underlines. Unlike the rules of a chart or table, they end where the words do."""
