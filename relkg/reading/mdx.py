@@ -9,7 +9,7 @@ from relkg.reading.blocks import Draft
 from relkg.reading.decoding import decode
 
 _JAVASCRIPT = re.compile(
-    markdown.CODE + r"|^(?:import [^\n]*(?:['\"];?|\{)|export (?:const|default|function|let|\{).*)$(?:\n.+)*"
+    markdown.CODE + r"|^(?:import [^\n]*(?:['\"];?|\{)|export (?:const|default|function|let|\{).*)[ \t]*$(?:\n.+)*"
     r"|\{/\*(?s:.*?)\*/\}|(?<= style=)\{\{(?P<style>[^{}]*)\}\}"
     r"|</?(?:[A-Z][\w.]*(?:\s(?:\"[^\"]*\"|\{(?:[^{}]|\{[^{}]*\})*\}|[^<>{}\"])*)?)?/?>",
     re.MULTILINE,
@@ -18,7 +18,7 @@ _SHOWN_PROPERTY = re.compile(r'\s(?:title|label|summary|description|caption|text
 
 
 def read(data: bytes) -> Draft:
-    source = _JAVASCRIPT.sub(_as_markdown, decode(data).replace("\r\n", "\n"))
+    source = _JAVASCRIPT.sub(_as_markdown, re.sub(r"\r\n?", "\n", decode(data)))
     return markdown.parse(source, has_indented_code=False)
 
 

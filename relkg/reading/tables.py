@@ -137,7 +137,7 @@ def _one_below_another(rows: list[_Row]) -> Iterator[list[_Row]]:
             table, body, first, relations = table[cut:], 0, None, set()
         table.append(row)
         if not relations and body < _MAX_ABOVE_HEADER:
-            relations = {at for at, cell in enumerate(row.cells) if at and names_relation(cell)}
+            relations = {at for at, cell in enumerate(row.cells) if (names_relation if at else is_verb)(cell)}
         if row.filled > 1:
             body, first = body + 1, first or row
     if table:

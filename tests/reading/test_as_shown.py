@@ -26,6 +26,11 @@ KEPT = "The kiln needs a vent."
         ("a.txt", f"[x] {KEPT}\n[ ] Coal.", "Text beside"),
         ("a.md", f"- ✅ {KEPT}\n- ❌ Coal.", "Text beside"),
         ("a.txt", f"☑ {KEPT}\n□ Coal.", "Text beside"),
+        ("a.html", f"<style>@media screen {{i {{text-decoration: line-through}}}}</style>{KEPT} <i>Coal.", "Struck"),
+        ("a.doc", f"<ul><li class=checked data-inline-task-id=1>{KEPT}<li data-inline-task-id=2>Coal.", "Text beside"),
+        ("a.html", f"<p><b aria-checked=true></b>{KEPT}<p><b aria-checked=false></b>Coal.", "Text beside"),
+        ("a.html", f"<p>{KEPT}</p><dialog>The kiln also needs a coal bunker.</dialog>", "Hidden"),
+        ("a.mdx", KEPT + " <i style={{textDecoration: 'line-through'}}>Coal.</i>", "Struck"),
         ("a.md", f"{KEPT} ![[Coal]]", "An embedded file"),
         ("a.rst", f"{KEPT}\n\n===  ===\nCoal and coke\n===  ===", "A block of malformed markup"),
         ("a.rst", f"{KEPT}\n\n.. include:: coal.rst", "The included file coal.rst"),
@@ -61,6 +66,15 @@ def test_what_is_not_current_is_left_out_and_named(read, name, content, what):
         ("a.html", "<p>Under <math><mfrac><mn>3</mn><mn>8</mn></mfrac></math> bar.", "Under 3/8 bar."),
         ("a.txt", "Is it lit? ☐ Yes ☒ No", "Is it lit? ☒ No"),
         ("a.doc", "<html><p>It runs.", "It runs."),
+        ("a.md", "Open a <style> tag.\n\nIt runs.\n\nAdd </style>.", "Open a <style> tag.\nIt runs.\nAdd </style>."),
+        ("a.md", ":::warning It is hot.\nIt runs.\n:::\n\n:::tip[Mind]\n:::", "It is hot.\nIt runs.\nMind"),
+        ("a.md", '{% include note.html content="It runs." %}', "It runs."),
+        ("a.mdx", 'import A from \'a\'; \r\r<Card title="Kiln" href="/k">It runs.</Card>', "Kiln\nIt runs."),
+        ("a.rst", ".. raw:: html\n\n   <p>It runs.</p>", "It runs."),
+        ("a.html", "<style>ol {list-style: lower-alpha}</style><ol start=3><li>It runs.", "(c) It runs."),
+        ("a.html", "<h3 onclick=open()>Why?</h3><p hidden>It runs.", "Why?\nIt runs."),
+        ("a.txt", "The kiln uses: [x] gas [ ] coal [x] oil", "The kiln uses: gas, oil"),
+        ("a.txt", "Write [x] in the blank.", "Write [x] in the blank."),
     ],
 )
 def test_markup_gives_the_words_that_it_shows(read, name, content, text):
@@ -116,6 +130,52 @@ def test_word_form_boxes(read, make_docx):
         return "<w:p>" + "".join(f"<w:r>{part}</w:r>" for part in parts) + "</w:p>"
 
     assert read("a.docx", make_docx(box('<w:default w:val="0"/>', "Coal") + box("<w:checked/>", "Gas")))[1] == ["Gas"]
+
+
+def test_word_fields_give_what_was_filled_in(read, make_docx):
+    def run(text, font="Arial"):
+        return f'<w:r><w:rPr><w:rFonts w:ascii="{font}"/></w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+    choices = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="coal"/><w:listEntry w:val="gas"/></w:ddList>'
+    paragraphs = [
+        f'<w:fldSimple w:instr="REF kiln">{run("Kiln 4")}</w:fldSimple>{run(" burns ")}'
+        f'<w:r><w:fldChar w:fldCharType="begin"><w:ffData>{choices}</w:ffData></w:fldChar></w:r>'
+        '<w:r><w:fldChar w:fldCharType="end"/></w:r>',
+        f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('Click here.')}</w:sdtContent></w:sdt>",
+        run("R", "Wingdings 2") + run("Lit"),
+        run("\uf0a8", "Wingdings") + run("Sold"),
+    ]
+    assert read("a.docx", make_docx("".join(f"<w:p>{each}</w:p>" for each in paragraphs)))[1] == [
+        "Kiln 4 burns gas",
+        "Lit",
+    ]
+
+
+def test_restructured_text_cannot_pull_in_a_file(read, tmp_path):
+    (tmp_path / "other.html").write_text("Coal.")
+    assert read("a.rst", f"{KEPT}\n\n.. raw:: html\n   :file: {tmp_path / 'other.html'}")[1] == [KEPT]
+
+
+def test_a_sidebar_is_named_if_it_holds_prose(read):
+    page = f"<p>{KEPT * 5}</p><footer>Contact</footer>"
+    assert read("a.html", page)[0].left_out == ()
+    (note,) = read("a.html", page + "<div class=sidebar>The kiln also needs a permit.</div>")[0].left_out
+    assert note.startswith("Prose in a header, footer or sidebar")
+
+
+def test_text_that_is_parked_beside_a_slide_is_hidden(read):
+    deck = Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for left, text in [(0, KEPT), (deck.slide_width + 1, "Coal.")]:
+        shapes.add_textbox(left, 0, 4000000, 800000).text_frame.text = text
+    document, said = read("a.pptx", saved(deck))
+    assert (said, document.left_out) == ([KEPT], ("Hidden text was left out (slide 1).",))
+
+
+def test_the_boxes_of_a_printed_form_count_if_one_is_marked(read, make_pdf):
+    page = ["70 699 9 9 re S 70 669 9 9 re S", (88, 700, KEPT), (88, 670, "It burns coal.")]
+    assert read("a.pdf", make_pdf(page))[1] == [KEPT, "It burns coal."]
+    assert read("a.pdf", make_pdf([*page, "71 703 m 74 700 l 78 707 l S"]))[1] == [KEPT]
 
 
 def test_slides_are_read_column_by_column_without_struck_runs(read):

@@ -1,5 +1,7 @@
 import pytest
 from openpyxl import Workbook
+from openpyxl.comments import Comment
+from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font, PatternFill
 
 from relkg.reading.cell_formats import shown
@@ -25,8 +27,13 @@ WIDE = [f"Measurement of the day {day}" for day in range(88)]
         ("System,Requires\nKafka,ZooKeeper\n\nName,Phone\nReception,Extension\n", KAFKA),
         ('System,Requires\nKafka,"☒ ZooKeeper\n☐ Redis"\n', KAFKA),
         (",Requires\nKafka,ZooKeeper\n", KAFKA),
+        ("Ticket,Raised by,Broker,Requires\nOPS-12,Dana,Kafka,ZooKeeper\n", KAFKA),
+        ("Looked after,Broker,Requires\nData team,Kafka,ZooKeeper\n", KAFKA),
+        ("Broker,Requires\nKafka,ZooKeeper\nNew thing,Replaces\nGit,Subversion\n", KAFKA | {"Git REPLACES Subversion"}),
+        ("From,Link,To\nKafka,requires,ZooKeeper\nGit,replaces,Subversion\nSolr,uses,Java\n", set()),
+        ("Kafka requires:\n☒,ZooKeeper\n☐,Redis\n", KAFKA),
     ],
-    ids=range(12),
+    ids=range(17),
 )
 def test_rows_are_read_under_their_header(store, table, relations):
     ingest(store, "stock.csv", table)
@@ -36,6 +43,30 @@ def test_rows_are_read_under_their_header(store, table, relations):
 def test_a_long_csv_keeps_its_delimiter(read):
     document, _ = read("a.csv", "Name,Requires\n" + "Kafka,Java; ZooKeeper;Linux\n" * 3000)
     assert document.text.startswith("Name | Requires\nKafka | Java; ZooKeeper;Linux\n")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Name     Fuel   Door\n-----    ----   ----\nNorth    gas    steel\nSouth           oak",
+        "+----+\n| Name | Fuel | Door |\n+====+\n| North | gas | steel |\n| South | | oak |\n+----+",
+    ],
+)
+def test_plain_text_has_tables(read, table):
+    assert read("a.txt", table)[1] == ["Name | Fuel | Door", "North | gas | steel", "South |  | oak"]
+
+
+def test_a_sheet_loses_what_its_rules_strike_out_or_hide(read):
+    book = Workbook()
+    sheet = book.active
+    for row in (["Kiln", "State"], ["North", "Dropped"], ["South", "live"], ["East", "live"]):
+        sheet.append(row)
+    sheet.conditional_formatting.add("A2:B99", FormulaRule(['$B2="dropped"'], font=Font(strike=True)))
+    sheet["B4"].number_format = ";;;"
+    sheet["A3"].comment = Comment("Ask the owner.", "Ana")
+    document, said = read("a.xlsx", saved(book))
+    assert said == ["Kiln | State", "South | live", "East"]
+    assert [note.split(" was")[0] for note in document.left_out] == ["A comment", "Hidden text", "Struck-out text"]
 
 
 def test_a_sheet_is_read_as_it_is_shown(read):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -76,6 +77,13 @@ def backgrounds(page: pypdfium2.PdfPage) -> Iterator[Rect]:
     for drawn, kind, matrix in _objects(page):
         if kind != pdfium.FPDF_PAGEOBJ_PATH or (_is_filled(drawn) and not is_white(drawn)):
             yield matrix.on_rect(*_bounds(drawn))
+
+
+def picture_share(page: pypdfium2.PdfPage) -> float:
+    """How much of the page its pictures cover."""
+    pictures = ((drawn, matrix) for drawn, kind, matrix in _objects(page) if kind == pdfium.FPDF_PAGEOBJ_IMAGE)
+    area = sum(math.prod(_sides(matrix.on_rect(*_bounds(drawn)))) for drawn, matrix in pictures)
+    return area / max(1.0, float(page.get_width() * page.get_height()))
 
 
 def annotations_of(page: pypdfium2.PdfPage, *kinds: int) -> Iterator[Any]:

@@ -60,7 +60,7 @@ def read_page(document: pypdfium2.PdfDocument, index: int, ligatures: Ligatures)
     try:
         glyphs = _Glyphs(page)
         glyphs.name_ligatures(index, ligatures)
-        share = _picture_share(page) if len(glyphs.text) < 500 else 0
+        share = drawings.picture_share(page) if len(glyphs.text) < 500 else 0
         pages: list[Page] = []
         for lines in glyphs.lines_by_direction():
             _, bottom, _, top = glyphs.upright(*page.get_bbox())
@@ -76,18 +76,6 @@ def read_page(document: pypdfium2.PdfDocument, index: int, ligatures: Ligatures)
         return pages
     finally:
         page.close()
-
-
-def _picture_share(page: pypdfium2.PdfPage) -> float:
-    area = 0.0
-    for drawn in page.get_objects(max_depth=1):
-        is_form = drawn.type == pdfium.FPDF_PAGEOBJ_FORM
-        if drawn.type == pdfium.FPDF_PAGEOBJ_IMAGE or (
-            is_form and any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE], form=drawn.raw))
-        ):
-            left, bottom, right, top = drawn.get_bounds()
-            area += (right - left) * (top - bottom)
-    return area / max(1.0, float(page.get_width() * page.get_height()))
 
 
 def _rows(words: list[_Word]) -> Iterator[list[_Word]]:
