@@ -138,6 +138,8 @@ def subject_of(verb: Token) -> Token | None:
     """The grammatical subject, even where it is only understood."""
     subject = child(verb, "nsubj", "nsubjpass", "csubj")
     if subject is not None:
+        if subject.lower_ == "that":  # In "a myth that Zeta uses Alpha" the parser may give the verb two subjects.
+            subject = children(verb, "nsubj", "nsubjpass", "csubj")[-1]
         if subject.lower_ in _RELATIVE and verb.dep_ == "relcl":
             return _holder(_agreeing(verb.head, verb))
         if subject.lower_ == "we" and (release := _fronted_release(verb)) is not None:

@@ -73,6 +73,8 @@ class Judge:
         condition = None if aside else scope.condition_of(clause)
         if condition and written(clause.predicate) in condition and any(n.name in condition for n in names):
             return None  # The relation is the condition.
+        if not (aside or condition or stance.negated):
+            condition = scope.only_some(clause)
         qualifiers = self._qualifiers(parsed, clause, (subject, target), stance, ending, condition, aside=aside)
         if clause.type == "SUBTYPE_OF" and naming.narrows(target, subject) and not qualifiers.context_hint:
             return None  # Only some systems are high-risk systems.

@@ -165,7 +165,7 @@ def describes_some(clause: Clause) -> bool:
 
 def is_content_clause(word: Token) -> bool:
     """Whether it is a that-clause, with or without its "that"."""
-    if word.pos_ not in ("VERB", "AUX"):
+    if word.pos_ not in ("VERB", "AUX") and word.dep_ != "ccomp":
         return False
     if word.tag_ == "VB" and word.left_edge.lower_ == "for" and child(word, "nsubj", "nsubjpass") is not None:
         return True  # "The goal is for Zeta to use Alpha"
@@ -177,8 +177,11 @@ def is_content_clause(word: Token) -> bool:
         return is_among(word.head, "claim_nouns") and child(word, "dobj") is not None and "that" in before(word).split()
     if word.head.i < 3 and word.head.lower_ in ("has", "have", "does", "do", "did"):
         return False  # "Never has Zeta used Alpha"
-    # The parser also hangs the first of two main clauses on the second.
-    return word.dep_ == "ccomp" and (not stands_apart(word) or is_among(word.head, "reporting_words"))
+    # With no "that", it follows its verb closely. The parser also hangs the first of two main clauses on the second.
+    close = word.left_edge.i - word.head.i <= 3 and not stands_apart(word)
+    return word.dep_ == "ccomp" and (
+        close or any(is_among(word.head, name) for name in ("reporting_words", "supposing_words"))
+    )
 
 
 def stands_apart(word: Token) -> bool:

@@ -88,7 +88,7 @@ def _link(word: Token) -> Truth:
         above = governors(word.head)
         if is_unreal(above):
             return Truth.UNSAID
-        return Truth.HEDGED if word.i > word.head.i and has_modal(above) else Truth.PASSED
+        return Truth.HEDGED if word.i > word.head.i and word.tag_ != "VBN" and has_modal(above) else Truth.PASSED
     if word.dep_ in _PASSING_ROLES or word.dep_ in _NOMINAL_ROLES or word.dep_ in ("ccomp", "csubj", "csubjpass"):
         return Truth.PASSED
     return Truth.PASSED if word.pos_ != "VERB" or stands_apart(word) else Truth.HEDGED

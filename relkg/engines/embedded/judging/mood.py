@@ -44,6 +44,8 @@ def _is_only_planned(clause: Clause, chain: list[Token]) -> bool:
     above += [word for word in chain[1:] if is_noun(word) and after(word, 1) == "to"]
     if chain[-1].dep_ == "acl" and child(chain[-1], "aux") is not None and chain[-1].head not in clause.ends:
         above.append(chain[-1].head)  # "the plan to remove"
+    if clause.word.tag_ == "VBG" and clause.word.i and clause.word.nbor(-1).pos_ == "VERB":
+        above.append(clause.word.nbor(-1))  # "considered using", wherever the parser hung it
     lead = before(clause.word, 4)
     return (
         is_unreal(above)
@@ -133,7 +135,11 @@ def _is_true_of_some(clause: Clause) -> bool:
 
 def _is_forecast(clause: Clause) -> bool:
     """Whether a "will" is about a time to come. An ending that is announced counts all the same."""
-    ahead = pattern("future").search(f"{before(clause.word)} {after(clause.word)}")
+    subject = child(governors(clause.word)[-1], "nsubj")
+    planned = subject is not None and (
+        subject.nbor(-1) if subject.like_num and subject.i else subject
+    ).lower_ in listed("planners")
+    ahead = planned or pattern("future").search(f"{before(clause.word)} {after(clause.word)}")
     return bool(ahead) and not is_among(clause.word, "removing_verbs") and "longer" not in before(clause.word, 4)
 
 

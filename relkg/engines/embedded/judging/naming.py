@@ -30,6 +30,8 @@ def name_at(text: str, tree: Doc, span: Span) -> Mention | None:
         anchor = next((token for token in reversed(tree) if word_of(token).end <= span[0]), tree[0])
         refused = why_no_concept(name) or pattern("date").fullmatch(name)
         return None if refused else Mention(name, anchor, "noun" if name.islower() else "proper", span)
+    if tokens[0].lower_ in listed("indefinite_pronouns") and not word_of(tokens[0]).is_name:
+        return None
     while len(tokens) > 1 and (tokens[0].lower_ in listed("determiners") or tokens[0].is_punct or _numbers(tokens[0])):
         if SELF_REFERENCE.fullmatch(written(tokens)):
             break

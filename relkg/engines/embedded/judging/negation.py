@@ -48,7 +48,8 @@ def _is_inverted_by_denial(verb: Token) -> bool:
     if subject is None or aux is None or aux.i > subject.i:
         return False
     opening = verb.doc[verb.left_edge.i : aux.i]
-    return any(denies(word) and after(word, 1) not in ("until", "sooner") for word in opening)
+    negative = (word for word in opening if denies(word) or word.lower_ in listed("negative_pronouns"))
+    return any(after(word, 1) not in ("until", "sooner") for word in negative)
 
 
 def _does_not(end: Token) -> bool:

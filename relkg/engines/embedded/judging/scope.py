@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, helpers, phrase_start, verbatim
+from relkg.engines.embedded.judging.clauses import (
+    Clause,
+    after,
+    before,
+    describes_some,
+    governors,
+    helpers,
+    phrase_start,
+    verbatim,
+)
 from relkg.engines.embedded.lexicon import listed, pattern
 from relkg.engines.embedded.mentions import Mention
 from relkg.engines.embedded.parsing import word_of
@@ -36,6 +45,17 @@ def condition_of(clause: Clause) -> str | None:
     if not found and any(aux.lower_ == "shall" for aux in last.lefts):
         found = pattern("legal_condition").search(verbatim(tokens[last.i :]))
     return found[1].strip() if found else None
+
+
+def only_some(clause: Clause) -> str | None:
+    """A scope for what holds of only some of its subject's kind: "Most brokers use", "Prefer brokers that use"."""
+    verb, noun = governors(clause.word)[-1], clause.subject
+    first = phrase_start(noun)
+    if first.lower_ in listed("some_words") and noun.head == verb and before(first, 1) != "the":
+        return "for " + verbatim(list(noun.doc[first.i : noun.i + 1])).replace(first.text, first.lower_, 1)
+    picks = verb.left_edge.tag_ in ("WDT", "WP") and before(verb.left_edge, 1) != "," and describes_some(clause)
+    particular = noun.dep_ in ("dobj", "conj") and any(is_among(word, "having_verbs") for word in noun.ancestors)
+    return "in some cases" if picks and verb.head == noun and not particular else None
 
 
 def exception_of(clause: Clause) -> str | None:
