@@ -33,6 +33,8 @@ def instrument(word: Token, cues: Cues) -> Iterator[Link]:
     verb = word.head.head if word.head.lower_ == "by" else word.head
     if verb.dep_ == "dobj":
         verb = verb.head
+    if _follows_verb(word) and child(verb, "auxpass") is None and _takes_gerund(verb):
+        return
     user = subject_of(verb) if verb.pos_ == "VERB" and verb != word else None
     if user is not None and child(word, "nsubj", "aux") is None:
         for tool in children(word, "dobj", "pobj"):
@@ -42,6 +44,11 @@ def instrument(word: Token, cues: Cues) -> Iterator[Link]:
 def _follows_verb(word: Token) -> bool:
     """As in "stopped using" and "gave up using"."""
     return all(between.dep_ == "prt" for between in word.doc[word.head.i + 1 : word.i]) and word.head.i < word.i
+
+
+def _takes_gerund(verb: Token) -> bool:
+    """The parser may take "the lab considered using" for "the lab, considered by using"."""
+    return verb.lemma_ == "rule" or any(is_among(verb, name) for name in ("intending_words", "denying_verbs"))
 
 
 def channel(via: Token, cues: Cues) -> Iterator[Link]:

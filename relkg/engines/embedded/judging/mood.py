@@ -136,9 +136,9 @@ def _is_true_of_some(clause: Clause) -> bool:
 def _is_forecast(clause: Clause) -> bool:
     """Whether a "will" is about a time to come. An ending that is announced counts all the same."""
     subject = child(governors(clause.word)[-1], "nsubj")
-    planned = subject is not None and (
-        subject.nbor(-1) if subject.like_num and subject.i else subject
-    ).lower_ in listed("planners")
+    if subject is not None and subject.like_num:  # "Phase two"
+        subject = phrase_start(subject)
+    planned = subject is not None and subject.lower_ in listed("planners")
     ahead = planned or pattern("future").search(f"{before(clause.word)} {after(clause.word)}")
     return bool(ahead) and not is_among(clause.word, "removing_verbs") and "longer" not in before(clause.word, 4)
 

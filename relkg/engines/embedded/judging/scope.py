@@ -155,9 +155,15 @@ def _limits(preposition: Token, *, denied: bool) -> bool:
         return False
     if preposition.lower_ == "by":
         return noun.lower_ == "default" or preposition.head.pos_ == "NOUN"
+    if _is_set_off(preposition) and not (word_of(noun).is_name or is_plural(noun) or is_among(noun, "setting_nouns")):
+        return False  # "On closer inspection," is about the statement.
     told = children(noun, "prep", "amod", "compound", "relcl") or noun.left_edge.lower_ in listed("picking_words")
     empty = is_among(noun, "empty_nouns") and not told
     return not (empty or is_among(noun, "witness_nouns") or (is_idiom(noun) and noun.lower_ != "production"))
+
+
+def _is_set_off(preposition: Token) -> bool:
+    return not is_noun(preposition.head) and (preposition.i < preposition.head.i or before(preposition, 1) == ",")
 
 
 def _until_break(words: list[Token]) -> str:
