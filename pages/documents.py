@@ -1,13 +1,14 @@
 import streamlit as st
 
 from relkg.ui import shell
-from relkg.ui.documents import adding, detail, listing
+from relkg.ui.documents import adding, detail, listing, results, starting
 from relkg.ui.text import notice
 from relkg.workspace import storage
 from relkg.workspace.documents import library
 
 with shell.page() as store:
-    adding.confirmation(store)
+    starting.confirmation(store)
+    results.show(store)
     if storage.is_erasing(store):
         notice(storage.STILL_ERASING, "warning")
     wanted = st.query_params.get("document")

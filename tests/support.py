@@ -14,7 +14,6 @@ from sqlalchemy import select, update
 from relkg import cli
 from relkg.domain.config import EngineOptions
 from relkg.domain.filters import Filter
-from relkg.domain.names import document_id
 from relkg.domain.verdicts import Choice
 from relkg.errors import RelkgError
 from relkg.exchange.formats import FORMATS
@@ -54,7 +53,8 @@ def enqueue(store, name, content):
 def job_of(store, name):
     """The arguments that the steps of the document's job take."""
     with store.read() as tx:
-        return store, document_id(name), documents.get(tx.db, document_id(name)).job
+        found = documents.named(tx.db, name)
+    return store, found.id, found.job
 
 
 def work(store):

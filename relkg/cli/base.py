@@ -85,7 +85,8 @@ def _location(*, is_needed: bool = False) -> str:
     from relkg.workspace import storage
 
     context, location = click.get_current_context(), default_database()
-    if context.command.name not in (*_NEEDING_A_WORKSPACE, *_REPORTING) or storage.exists(location):
+    may_create = context.command.name not in (*_NEEDING_A_WORKSPACE, *_REPORTING) and not context.params.get("dry_run")
+    if may_create or storage.exists(location):
         return location
     missing = f"There is no workspace at {storage.label(location)}; name it with RELKG_DB or --db."
     if is_needed or context.command.name in _NEEDING_A_WORKSPACE:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from relkg.cli.base import emit, fail_with, json_option, relkg, say, show, store, workspace
+from relkg.settings import default_reviewer
 from relkg.workspace.engines import kind_of
 
 if TYPE_CHECKING:
     from relkg.domain.config import EngineOptions
-    from relkg.domain.stored import Document
     from relkg.workspace.documents.ingest import IngestReport, Progress
+    from relkg.workspace.documents.plans import Plan
     from relkg.workspace.session import Store
 
 
@@ -24,15 +24,13 @@ if TYPE_CHECKING:
 def _progress_bar() -> Iterator[Progress]:
     from tqdm import tqdm
 
-    shape = "{l_bar}{bar}| {n_fmt}/{total_fmt} passages [{elapsed}]"
+    shape = "{l_bar}{bar}| [{elapsed}]"
     with tqdm(bar_format=shape, total=0, leave=False, mininterval=0.2 if sys.stderr.isatty() else 5) as bar:
 
-        def progress(documents: list[Document]) -> None:
-            bar.total = sum(max(each.passages, each.active) for each in documents)
-            finished = sum(not each.active for each in documents)
-            bar.set_description(f"{finished}/{len(documents)} documents", refresh=False)
-            bar.miniters = 0
-            bar.update(sum(each.passages_done for each in documents) - bar.n)
+        def progress(read: float, documents: int) -> None:
+            bar.total, bar.miniters = documents, 0
+            bar.set_description(f"{int(read)}/{documents} documents", refresh=False)
+            bar.update(read - bar.n)
 
         yield progress
 
@@ -66,6 +64,7 @@ def engine_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 _reread = click.option("--reread", is_flag=True, help="Read finished passages again too, with the engine now set.")
+_replace = click.option("--replace", is_flag=True, help="Replace a document with a file's name, however unlike it is.")
 _estimate = click.option("--estimate", is_flag=True, help="Print what the LLM engine would use, and stop.")
 
 
@@ -82,32 +81,74 @@ def _announce(
         show(f"The {options.engine} engine makes no calls, and costs nothing.")
 
 
-def _contents(found: dict[str, Path]) -> Iterator[tuple[str, bytes]]:
-    from relkg.reading import MAX_BYTES
+def _warn(opened: Store, plan: Plan) -> None:
+    from relkg.workspace.documents import planning
 
-    for name, path in found.items():
-        with suppress(OSError):  # Ingesting it will name the cause.
-            if path.stat().st_size <= MAX_BYTES:
-                yield name, path.read_bytes()
+    if plan.alters:
+        say(planning.risk(opened, plan).in_words())
 
 
 @relkg.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @_reread
+@_replace
 @_estimate
 @engine_options
-def ingest(paths: tuple[str, ...], reread: bool, estimate: bool, **overrides: Any) -> None:
+def ingest(paths: tuple[str, ...], reread: bool, replace: bool, estimate: bool, **overrides: Any) -> None:
     """Read files or folders, and wait. Run again, it finishes what was left."""
     from relkg.workspace import configuring
-    from relkg.workspace.documents import ingest
+    from relkg.workspace.documents import arrivals, ingest, planning
 
-    opened, report = store(), ingest.IngestReport()
-    options, found = configuring.options_for(opened.config(), **overrides), ingest.gather(paths, report)
-    _announce(opened, _contents(found), options, reread=reread, only=estimate)
+    opened = store()
+    options = configuring.options_for(opened.config(), **overrides)
+    plan = planning.plan(opened, arrivals.at(paths), replace=replace or None)
+    _announce(opened, plan.files(everything=reread), options, reread=reread, only=estimate)
+    report = ingest.IngestReport(notes=plan.notes, errors=plan.errors)
     if not estimate:
+        _warn(opened, plan)
         with _progress_bar() as progress:
-            ingest.ingest_files(opened, found, options, report, progress, reread=reread)
+            report = ingest.carry_out(opened, plan, options, default_reviewer(), progress, reread=reread)
     _conclude(opened, report)
+
+
+@relkg.command()
+@click.argument("folder", metavar="DIR")
+@click.option("--dry-run", is_flag=True, help="Show what would be done, and change nothing.")
+@click.option("--yes", "-y", is_flag=True, help="Delete more than a fifth of the folder's documents without asking.")
+@_replace
+@json_option
+@engine_options
+def sync(folder: str, dry_run: bool, yes: bool, replace: bool, as_json: bool, **overrides: Any) -> None:
+    """Make the documents from a folder match it: add, replace, rename and delete them, and wait."""
+    from relkg.workspace import configuring, storage
+    from relkg.workspace.documents import arrivals, planning, syncing
+
+    found = arrivals.in_folder(folder)
+    opened, tell = store(), say if as_json else show
+    options = configuring.options_for(opened.config(), **overrides)
+    plan = planning.plan(opened, found, replace=replace or None)
+    for line in (*plan.lines(), plan.in_words()):
+        tell(line)
+    _announce(opened, plan.files(), options, reread=False, only=False)
+    if dry_run:
+        risk = planning.risk(opened, plan)
+        report = syncing.preview(plan, risk)
+        tell(f"{risk.in_words()} This was a dry run, so nothing has changed.")
+    else:
+        _warn(opened, plan)
+        if plan.deletes_many and not yes:
+            click.echo(f"{plan.deletion_in_words()}. Go on? [y/N] ", nl=False, err=True)
+            yes = sys.stdin.readline().strip().lower() in ("y", "yes")
+        with _progress_bar() as progress:
+            report = syncing.sync(opened, plan, options, default_reviewer(), progress, confirmed=yes)
+        for line in report.edges.lines():
+            tell(line)
+        tell(report.edges.in_words())
+    for note in (*report.notes, *[storage.STILL_ERASING] * storage.is_erasing(opened)):
+        say(note)
+    if as_json:
+        emit(report.to_dict())
+    fail_with(report.errors)
 
 
 @relkg.command()
@@ -118,17 +159,19 @@ def ingest(paths: tuple[str, ...], reread: bool, estimate: bool, **overrides: An
 def retry(names: tuple[str, ...], reread: bool, estimate: bool, **overrides: Any) -> None:
     """Read the unfinished passages of these stored documents, or of all, and wait."""
     from relkg.workspace import configuring
-    from relkg.workspace.documents import ingest, library
+    from relkg.workspace.documents import effects, ingest, library
 
     opened = store()
     options = configuring.options_for(opened.config(), **overrides)
     chosen = names or library.retryable(opened, everything=reread)
     _announce(opened, ((name, None) for name in chosen), options, reread=reread, only=estimate)
     if not estimate:
-        for name in chosen:
-            library.retry(opened, name, options, everything=reread)
-        with _progress_bar() as progress:
-            report = ingest.finish(opened, set(chosen), progress)
+        if reread:
+            say(effects.risk_of_rereading(opened, chosen).in_words())
+        with _progress_bar() as progress, ingest.reporting(opened, ingest.IngestReport()) as report:
+            for name in chosen:
+                library.retry(opened, name, options, everything=reread, by=default_reviewer())
+            ingest.finish(opened, set(chosen), report, progress)
         _conclude(opened, report)
 
 
@@ -180,9 +223,12 @@ def documents(as_json: bool) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Erase a document and all that was read from it."""
+    from relkg.workspace.documents import library
     from relkg.workspace.storage import STILL_ERASING
 
-    say(f"Removed {name}." if workspace().remove(name) else f"Removed {name} from the graph. {STILL_ERASING}")
+    edges, is_erased = library.remove(store(), name, by=default_reviewer())
+    say(f"Removed {name}." if is_erased else f"Removed {name} from the graph. {STILL_ERASING}")
+    say(edges.in_words())
 
 
 @relkg.command("import")

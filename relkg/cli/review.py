@@ -142,7 +142,7 @@ def merge(name: str, into: str, by: str, note: str) -> None:
 @relkg.command()
 @json_option
 def history(as_json: bool) -> None:
-    """List the decisions, newest first."""
+    """List the decisions, and the documents replaced, renamed or removed, newest first."""
     from relkg.workspace.review import history
 
     for line in history.lines(store()):
@@ -151,4 +151,4 @@ def history(as_json: bool) -> None:
         else:
             remarks = "".join(f" ({remark})" for remark in (line.note, line.status) if remark not in ("", "standing"))
             remarks += f"  {line.relation_id}" if line.relation_id else ""
-            show(f"{line.number:5}  {line.made_at}  {line.reviewer}  {line.action}: {line.what}{remarks}")
+            show(f"{line.number or '':5}  {line.made_at}  {line.reviewer}  {line.action}: {line.what}{remarks}")

@@ -93,7 +93,7 @@ def cases(pair: Pair, placed: Iterable[Placed], known: Background, also: Iterabl
     for item in placed:
         if item.live:
             groups.setdefault(item.triple, []).append(item.assertion)
-        elif item.assertion.set_aside is SetAside.SUPERSEDED and _was_accepted(item, rulings):
+        elif item.assertion.set_aside is SetAside.SUPERSEDED and was_accepted(item, rulings):
             groups.setdefault(item.triple, [])
             superseded.setdefault(item.triple, []).append(item.assertion)
     found = {triple: _case(triple, live, known) for triple, live in groups.items()}
@@ -147,8 +147,8 @@ def _stance_of_denial(denial: KeyedAssertion, case: Case, known: Background) -> 
     return Stance.DENIES
 
 
-def _was_accepted(item: Placed, rulings: Rulings) -> bool:
-    """Whether the relation's acceptance saw this superseded affirmation while it was still live."""
+def was_accepted(item: Placed, rulings: Rulings) -> bool:
+    """Whether the relation's acceptance saw this affirmation's document, and has not seen it superseded."""
     if not (standing := rulings.verdicts.get(item.triple)) or not rulings.would_show(item):
         return False
     verdict, assertion = standing[-1].verdict, item.assertion

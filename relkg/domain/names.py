@@ -109,6 +109,7 @@ def digest(prefix: str, *parts: object, length: int = 12) -> str:
 
 
 def document_id(name: str) -> str:
+    """The usual id of a new document. It keeps that under any later name, so look a stored one up by its name."""
     return digest("d", name)
 
 

@@ -19,6 +19,8 @@ class Evidence(Assertion):
 
     id: str
     document: str
+    document_id: str
+    """It stays the same when the document is renamed."""
     stance: Stance
     locator: str | None
     """The place as a person cites it: "Article 33(1)", "5.2", or else the heading."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from relkg.domain.duties.admitting import is_duty
 from relkg.domain.duties.identity import action_key, place_of
@@ -64,6 +64,11 @@ class StoredDocument(Document):
     options: str
     """The job's engine options, as JSON."""
     run: str
+    source: str | None
+    """Where its file was found, if that was in a folder."""
+    queued_by: str
+    rereading: bool
+    """A new reading is to take the place of the last, once it is whole."""
 
 
 class PassageState(NamedTuple):
@@ -117,21 +122,14 @@ def assertion_id(document: str, fingerprint: str) -> str:
 
 def to_store(document: str, gated: Gated, text: DocumentText | None, made_by: Provenance, at: str) -> StoredAssertion:
     """What the gate gave, with its id, its keys and its place in the document."""
-    said, passage, page, heading, locator = gated.assertion, None, None, None, None
-    if text and said.start is not None and said.end is not None:
-        passage = text.passage_at(said.end - 1)  # A quote that runs from a lead-in belongs to its last item.
-        page, heading = text.page_at(said.start), text.heading_at(said.start)
-        locator = place_of(said, text) if is_duty(said) else text.locator_of(said.start, said.end)
+    said = gated.assertion
     return StoredAssertion(
         *_assertion_values(said),
         id=assertion_id(document, gated.fingerprint),
         document_id=document,
         subject_key=name_key(said.subject),
         object_key=action_key(said, document, text) if is_duty(said) else name_key(said.object),
-        passage=passage,
-        page=page,
-        heading=heading,
-        locator=locator,
+        **place_in(text, said),
         engine=made_by.engine,
         model=made_by.model,
         prompt_version=made_by.prompt_version,
@@ -139,3 +137,15 @@ def to_store(document: str, gated: Gated, text: DocumentText | None, made_by: Pr
         why=gated.why,
         created_at=at,
     )
+
+
+def place_in(text: DocumentText | None, said: Assertion) -> dict[str, Any]:
+    """The fields of a stored assertion that say where its quote is."""
+    if not text or said.start is None or said.end is None:
+        return dict.fromkeys(("passage", "page", "heading", "locator"))
+    return {
+        "passage": text.passage_at(said.end - 1),  # A quote that runs from a lead-in belongs to its last item.
+        "page": text.page_at(said.start),
+        "heading": text.heading_at(said.start),
+        "locator": place_of(said, text) if is_duty(said) else text.locator_of(said.start, said.end),
+    }

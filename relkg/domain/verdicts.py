@@ -9,7 +9,7 @@ from typing import Any, cast
 from relkg.domain.cases import Assertions, Background, Case
 from relkg.domain.decisions import Outcome, Verdict
 from relkg.domain.duties.identity import is_action_key, reworded
-from relkg.domain.names import concept_name, document_id, storable
+from relkg.domain.names import concept_name, storable
 from relkg.domain.qualifying import ending_date, shared_scope
 from relkg.domain.records import Concept
 from relkg.domain.relation import Evidence, Relation
@@ -47,8 +47,8 @@ class Shown:
         """From a relation that was read with its evidence."""
 
         def documents(quotes: Iterable[Evidence]) -> tuple[str, ...] | None:
-            names = {each.document for each in quotes}
-            return tuple(sorted(map(document_id, names))) if len(names) <= _MOST_LISTED else None
+            ids = {each.document_id for each in quotes}
+            return tuple(sorted(ids)) if len(ids) <= _MOST_LISTED else None
 
         numbers = tuple(each.number for each in relation.verdicts)
         supporting = documents(relation.supporting + relation.excepting)

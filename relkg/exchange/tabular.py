@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from relkg.domain.names import document_id
 from relkg.domain.relation import Relation
 from relkg.exchange import cells
 from relkg.exchange.change import Change
@@ -49,7 +48,7 @@ def _rows_of(relation: Relation, seen: Seen) -> Iterator[Row]:
     for item in cells.cited(relation):
         facts = (getattr(item, name) for name in cells.QUOTE_FACTS)
         yield "evidence", (relation.id, item.id, str(item.stance), item.evidence, *facts)
-        if seen.add(document_id(item.document)):
+        if seen.add(item.document_id):
             yield "documents", (item.document, item.document_sha256, item.document_date)
     for node in seen.new_ends(relation):
         yield "concepts", node

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 from urllib.parse import quote
 
-from relkg.domain.names import document_id
 from relkg.domain.relation import Relation
 from relkg.domain.states import Stance
 from relkg.exchange import cells
@@ -56,7 +55,7 @@ def _blocks(relation: Relation, seen: Seen) -> Iterator[str]:
         *(f"{_LINKS[item.stance]} id:{item.id}" for item in cells.cited(relation)),
     )
     for item in cells.cited(relation):
-        source = document_id(item.document)
+        source = item.document_id
         if seen.add(source):
             facts = _properties(item, ("document_sha256", "document_date"))
             yield _block(source, "a prov:Entity, relkg:Document", f"rdfs:label {line(item.document)}", *facts)

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, column, inspect, select, table, update
 from relkg.errors import RelkgError, StorageError
 from relkg.store import dialects, documents, faults, sqlite_file, tables
 
-HEAD = "0006"
+HEAD = "0007"
 """The newest migration. Knowing it spares every start the import of Alembic."""
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION_TABLE = "relkg_version"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, bindparam, case, delete, func, insert, select, update
 
 from relkg.domain.batching import batches
-from relkg.domain.names import document_id, storable
+from relkg.domain.names import digest, document_id, storable
 from relkg.domain.sources import word_runs
 from relkg.domain.states import DocumentStatus, PassageStatus
 from relkg.domain.stored import ACTIVE, UNFINISHED, PassageState, StoredDocument
@@ -17,7 +17,7 @@ from relkg.domain.text import DocumentText, Passage, Sentence
 from relkg.errors import RelkgError
 from relkg.store import log, sentences
 from relkg.store.sql import as_records, insert_all, select_in, selecting
-from relkg.store.tables import documents, files, passages, state, texts
+from relkg.store.tables import document_log, documents, files, passages, state, texts
 
 _DOCUMENTS = selecting(documents, StoredDocument)
 
@@ -32,9 +32,35 @@ def get(db: Connection, document: str) -> StoredDocument | None:
 
 def named(db: Connection, name: str) -> StoredDocument:
     """Raises if there is none, since the name is a user's."""
-    if found := get(db, document_id(storable(name))):
-        return found
+    if found := by_name(db, [storable(name)]):
+        return found[storable(name)]
     raise RelkgError(f"There is no document '{name}'; `relkg documents` lists the names.")
+
+
+def by_name(db: Connection, names: Iterable[str]) -> dict[str, StoredDocument]:
+    return {each.name: each for each in as_records(StoredDocument, select_in(db, _DOCUMENTS, documents.c.name, names))}
+
+
+def ids_for(db: Connection, names: Iterable[str]) -> dict[str, str]:
+    """By name, each document's id, or the one that a new document gets.
+
+    That is the id that was last removed under the name, so that decisions hold again, or else a hash of the name.
+    """
+    wanted, pairs = list(names), select(documents.c.name, documents.c.id)
+    ids = {row.name: row.id for row in select_in(db, pairs, documents.c.name, wanted)}
+    new = {document_id(name): name for name in wanted if name not in ids}
+    logged = select(document_log.c.name_digest, document_log.c.document_id, document_log.c.action)
+    logged = logged.order_by(document_log.c.id)
+    events = select_in(db, logged, document_log.c.name_digest, new)
+    removed = {name_digest: id for name_digest, id, action in events if action == "remove"}
+    ids |= {name: removed.get(name_digest, name_digest) for name_digest, name in new.items()}
+    # A document that was renamed, even one that has been removed since, holds on to the id of its first name.
+    events = select_in(db, logged, document_log.c.document_id, map(ids.get, new.values()))
+    holders = {id: name_digest for name_digest, id, _ in events}
+    for name_digest, name in new.items():
+        if holders.get(ids[name], name_digest) != name_digest:
+            ids[name] = digest("d", name, db.scalar(select(func.max(document_log.c.id))))
+    return ids
 
 
 def by_id(db: Connection, ids: Iterable[str]) -> dict[str, StoredDocument]:
@@ -44,6 +70,14 @@ def by_id(db: Connection, ids: Iterable[str]) -> dict[str, StoredDocument]:
 def listed(db: Connection, *, active: bool = False) -> list[StoredDocument]:
     query = _DOCUMENTS.where(documents.c.status.in_(ACTIVE)) if active else _DOCUMENTS
     return sorted(_fetch(db, query), key=lambda each: each.name)
+
+
+def shares_read(db: Connection) -> dict[str, float]:
+    """By id, how much has been read of each document that is waiting or being read."""
+    query = select(documents.c.id, documents.c.passages_done, documents.c.passages)
+    rows = db.execute(query.where(documents.c.status == DocumentStatus.RUNNING))
+    queued = db.scalars(select(documents.c.id).where(documents.c.status == DocumentStatus.QUEUED))
+    return dict.fromkeys(queued, 0.0) | {id: done / (passages or 1) for id, done, passages in rows}
 
 
 def matching(db: Connection, text: str, limit: int) -> list[StoredDocument]:
@@ -102,6 +136,8 @@ def create(db: Connection, named: dict[str, str], added_at: str) -> None:
     counts |= dict.fromkeys(("run_tokens", "calls", "prompt_tokens", "completion_tokens"), 0)
     blank = {
         "run": "",
+        "queued_by": "",
+        "rereading": False,
         "status": DocumentStatus.DONE,
         "options": "{}",
         "title": "",
@@ -127,6 +163,12 @@ def add_to_counts(db: Connection, counts: dict[str, list[int]]) -> None:
     ]
     if rows:
         db.execute(update(documents).where(documents.c.id == bindparam("document")).values(raised), rows)
+
+
+def rename(db: Connection, document: str, name: str) -> None:
+    change(db, document, name=name)
+    if read := text(db, document):
+        sentences.index(db, document, read)  # The name is among the terms.
 
 
 def remove(db: Connection, document: str) -> None:

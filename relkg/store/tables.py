@@ -53,11 +53,15 @@ class StateRow(Row, table=True):
 class DocumentRow(Row, table=True):
     __tablename__ = "documents"
     id: str = Field(primary_key=True)
+    """It stays when the document is renamed, since decisions hold it."""
     name: str = Field(unique=True)
+    source: str | None
     sha256: str | None = Field(index=True)
     status: str = _typed(one_of(DocumentStatus), index=True)
     error: str | None
     job: str | None
+    queued_by: str
+    rereading: bool
     options: str
     run: str = Field(index=True)
     run_tokens: int = Field(sa_type=BigInteger)
@@ -80,6 +84,24 @@ class DocumentRow(Row, table=True):
     assertions: int
     associated: int
     set_aside: int
+
+
+class DocumentLogRow(Row, table=True):
+    """A `DocumentEvent`. It outlives its document."""
+
+    __tablename__ = "document_log"
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    document_id: str = Field(index=True)
+    name_digest: str = Field(index=True)
+    action: str
+    earlier_name: str
+    made_at: str
+    made_by: str
+    gained: int
+    lost: int
+    changed: int
+    accepted_lost: list[int] = _json()
+    to_review: list[int] = _json()
 
 
 class FileRow(Row, table=True):
@@ -347,6 +369,7 @@ def _table(name: str) -> Table:
 
 state = _table("relkg_state")
 documents = _table("documents")
+document_log = _table("document_log")
 files = _table("files")
 texts = _table("texts")
 passages = _table("passages")

@@ -8,13 +8,13 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, or_, 
 
 from relkg.domain.answers import ANSWERS
 from relkg.domain.filters import Filter
-from relkg.domain.names import document_id, fold
+from relkg.domain.names import fold
 from relkg.domain.relation import Relation, Standing
 from relkg.domain.states import Flag, Queue
 from relkg.domain.triples import Pair, pair_of
 from relkg.store.derived import NAMED, OBJECT, SUBJECT
 from relkg.store.sql import names_of, select_in
-from relkg.store.tables import concepts, edges, relation_counts, relations
+from relkg.store.tables import concepts, documents, edges, relation_counts, relations
 
 _STANDING = names_of(Standing)
 _RELATIONS = select(
@@ -53,7 +53,8 @@ def conditions(where: Filter) -> Iterator[ColumnElement[bool]]:
     if where.ids:
         yield relations.c.id.in_(where.ids)
     if where.documents:
-        yield or_(*(relations.c.documents.contains(document_id(name)) for name in where.documents))
+        ids = (select(documents.c.id).where(documents.c.name == name).scalar_subquery() for name in where.documents)
+        yield or_(*map(relations.c.documents.contains, ids))
     if where.concept:
         yield or_(*(end == where.concept for end in ends))
     yield from (end == key for end, key in zip(ends, (where.subject, where.object), strict=True) if key)

@@ -19,7 +19,7 @@ from relkg.exchange.lines import AssertionRecord, read_records
 from relkg.settings import default_database, default_reviewer
 from relkg.store import copying
 from relkg.workspace import configuring
-from relkg.workspace.documents import imports, ingest, library, pipeline
+from relkg.workspace.documents import arrivals, imports, ingest, library, pipeline, planning, syncing
 from relkg.workspace.graph import consolidate, relations
 from relkg.workspace.opening import open_store
 from relkg.workspace.querying import asking, export, searching
@@ -50,16 +50,29 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def ingest(self, *paths: str | Path) -> ingest.IngestReport:
-        """Read files and folders, and wait until that is done. A bad file fails alone."""
-        return ingest.ingest(self._store, paths, self._options())
+    def ingest(self, *paths: str | Path, replace: bool = False) -> ingest.IngestReport:
+        """Read files and folders, and wait until that is done. A bad file fails alone.
+
+        A file from another place that shares only its name with a document is kept beside it, unless `replace` is set.
+        """
+        plan = planning.plan(self._store, arrivals.at(paths), replace=replace or None)
+        return ingest.carry_out(self._store, plan, self._options(), self._reviewer)
+
+    def sync(
+        self, folder: str | Path, *, dry_run: bool = False, yes: bool = False, replace: bool = False
+    ) -> syncing.SyncReport:
+        """Make the documents from a folder match it, and wait. Deleting more than a fifth of them needs `yes`."""
+        plan = planning.plan(self._store, arrivals.in_folder(folder), replace=replace or None)
+        if dry_run:
+            return syncing.preview(plan, planning.risk(self._store, plan))
+        return syncing.sync(self._store, plan, self._options(), self._reviewer, confirmed=yes)
 
     def documents(self) -> list[Document]:
         return library.listed(self._store)
 
     def remove(self, name: str) -> bool:
         """Erase a document and all that was read from it. Gives False while a reader keeps its text in the file."""
-        return library.remove(self._store, name)
+        return library.remove(self._store, name, by=self._reviewer).is_erased
 
     def extract(self, text: str, concepts: Sequence[str] | None = None) -> list[Assertion]:
         """What ingesting this text would keep. Nothing is stored."""

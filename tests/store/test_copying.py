@@ -35,6 +35,8 @@ def used(tmp_path):
         decide(store, "Zeta0 REQUIRES Alpha0", "accept", scope="at sea")
         for action in ("accept", "reject"):
             decide(store, "Data Protection Officer REQUIRES 风险管理", action)
+        load(store, record("gone"))
+        library.remove(store, "gone")
         audit.start(store, 1, "Ana")
         library.add(store, "cut.pdf", bytes(range(256)), EngineOptions())
         work(store)

@@ -11,9 +11,10 @@ import streamlit as st
 from relkg.domain.stored import Document
 from relkg.domain.text import DocumentText, gist, plural
 from relkg.ui import reviewer, shell, signin
-from relkg.ui.documents import adding
+from relkg.ui.documents import results, starting
 from relkg.ui.text import heading, marked, markup, muted, notice
-from relkg.workspace.documents import costs, inspection, library
+from relkg.workspace.documents import costs, effects, inspection, library
+from relkg.workspace.documents.arrivals import Arrival, Gathered
 from relkg.workspace.documents.inspection import Finding
 from relkg.workspace.review import corrections
 from relkg.workspace.review.decisions import Author
@@ -70,19 +71,21 @@ def _actions(store: Store, document: Document) -> None:
             library.cancel(store, document.name)
             st.rerun()
         if document.status in ("failed", "partial") and st.button("Retry", icon=":material/refresh:"):
-            adding.submit(store, [(document.name, None)])
+            starting.again(store, [document.name])
         again = "With the engine and the types now set. Decisions stay."
         if not document.active and document.passages and st.button("Read again", help=again):
-            adding.submit(store, [(document.name, None)], reread=True)
-        with st.popover("Replace", icon=":material/upload_file:"):
-            turn = st.session_state.setdefault("upload-turn", 0)
+            starting.again(store, [document.name], reread=True)
+        turn = st.session_state.setdefault("upload-turn", 0)
+        with st.popover("Replace", icon=":material/upload_file:", key=f"replacing-{turn}"):  # A new key closes it.
             if file := st.file_uploader("The new version, in the same format", key=f"replace-{turn}"):
-                adding.submit(store, [(document.name, file.getvalue())])
+                starting.upload(store, Gathered([Arrival(document.name, file.getvalue())]), replace=True)
         with st.popover("Date", icon=":material/event:"), st.form("date", border=False):
             now = date.fromisoformat(document.date) if document.date else None
-            when = st.date_input("The document's date", now, date.min, date.max, format="YYYY-MM-DD")
             st.caption("An older document never retires a newer fact.")
-            if st.form_submit_button("Save the date", type="primary"):
+            with st.container(horizontal=True, vertical_alignment="bottom", width=440):  # The calendar opens below.
+                when = st.date_input("The document's date", now, date.min, date.max, format="YYYY-MM-DD")
+                is_saved = st.form_submit_button("Save the date", type="primary")
+            if is_saved:
                 library.set_date(store, document.name, when.isoformat() if when else None)
                 st.rerun()
         if st.button("Remove", icon=":material/delete:"):
@@ -96,11 +99,15 @@ def _confirm_removal(store: Store, document: Document) -> None:
         f"Its text and {plural(document.assertions, 'assertion')} are erased, and so are relations with no other"
         " evidence. Decisions are kept. This cannot be undone."
     )
-    if st.button("Remove for good", type="primary"):
-        with shell.explained():
+    with shell.explained():
+        risk = effects.risk_of(store, {document.name: None})
+        notice(risk.in_words(), "warning" if risk.accepted else "info")
+        if st.button("Remove for good", type="primary"):
             with st.spinner("Erasing…"):
-                library.remove(store, document.name)
-            shell.flash(f"Removed {document.name}.")
+                edges = library.remove(store, document.name, by=reviewer.known() or "").edges
+            results.say(
+                store, f"Removed {document.name}. {edges.in_words()}", "warning" if edges.accepted_lost else "ok"
+            )
             shell.go("documents")
 
 

@@ -21,12 +21,12 @@ _ROWS = 200
 
 def show(store: Store, count: int) -> None:
     text = st.text_input("Find", placeholder="Find a document", label_visibility="collapsed") if count > _MANY else ""
-    watching = bool(library.listed(store, active=True))
+    watching = bool(library.shares_read(store))
 
     @st.fragment(run_every=1 if watching else None)
     def live() -> None:
         with shell.explained():
-            active = library.listed(store, active=True)
+            active = library.shares_read(store)
             if watching and not active:
                 st.session_state.pop("reading", None)
                 st.rerun()
@@ -44,11 +44,11 @@ def _share_read(document: Document) -> float:
     return document.passages_done / document.passages if document.passages else float(document.status == "done")
 
 
-def _summary(store: Store, active: list[Document], shown: list[Document]) -> None:
+def _summary(store: Store, active: list[float], shown: list[Document]) -> None:
     totals = library.totals(store)
     if active:
         at_start = st.session_state["reading"] = max(len(active), st.session_state.get("reading", 0))
-        share = (at_start - len(active) + sum(map(_share_read, active))) / at_start
+        share = (at_start - len(active) + sum(active)) / at_start
         st.progress(share, f"Reading {plural(len(active), 'document')}. You can review now, or close this tab.")
     with st.container(horizontal=True, vertical_alignment="center"):
         kept = totals.assertions
@@ -86,7 +86,7 @@ def _table(documents: list[Document], config: Config) -> None:
     event = st.dataframe(
         frame,
         hide_index=True,
-        key=f"documents-{len(documents)}",
+        key=f"documents-{len(documents)}-{st.session_state.setdefault('opened', 0)}",
         on_select="rerun",
         selection_mode="single-cell",
         placeholder="",
@@ -95,8 +95,6 @@ def _table(documents: list[Document], config: Config) -> None:
             "Cost": st.column_config.NumberColumn(f"Cost ({config.currency})", format="%.4f"),
         },
     )
-    row = next((row for row, _ in event.selection.cells), None)
-    if row != st.session_state.get("clicked-row"):
-        st.session_state["clicked-row"] = row
-        if row is not None:
-            shell.go("documents", document=documents[row].name)
+    for row, _ in event.selection.cells:
+        st.session_state["opened"] += 1  # A new key clears the selection, so that the same row can be clicked again.
+        shell.go("documents", document=documents[row].name)

@@ -9,7 +9,7 @@ import streamlit as st
 from relkg.domain.schema import DUTY_TYPES, FALLBACK, Schema
 from relkg.domain.stored import Document
 from relkg.ui import reviewer, shell
-from relkg.ui.documents import adding
+from relkg.ui.documents import starting
 from relkg.ui.reader import findings
 from relkg.ui.reader.desk import EXEMPTION, ReaderDesk
 from relkg.ui.review.desk import desk_for
@@ -29,7 +29,7 @@ def show(store: Store) -> None:
     mine: ReaderDesk = st.session_state.setdefault(f"{_KEY}-desk", ReaderDesk(store))
     desk_for(store, reviewer.name(), _KEY)
     state = mine.state()
-    adding.confirmation(store)
+    starting.confirm_again(store)
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
         document = _chosen(store, names, mine.reviewer)
@@ -89,7 +89,7 @@ def _switch(store: Store, document: Document, reading: Reading) -> None:
     turn = st.session_state.get("upload-turn", 0)
     key = f"reader-duties-{document.name}-{reading.has_duties}-{turn}"
     if st.toggle("Read for duties", reading.has_duties, key=key, help=why) != reading.has_duties:
-        adding.submit(store, [(document.name, None)], reread=True, duties=not reading.has_duties)
+        starting.again(store, [document.name], reread=True, duties=not reading.has_duties)
 
 
 def _view(reading: Reading, name: str, schema: Schema) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import cast
 
 from relkg.domain.config import Config, EngineOptions
-from relkg.domain.names import document_id
 from relkg.domain.states import PassageStatus
 from relkg.domain.stored import Document
 from relkg.domain.text import DocumentText, Passage, plural
@@ -116,8 +115,8 @@ def estimate(
     config, passages, usage = store.config(), 0, Usage()
     for name, data in files:
         with suppress(RelkgError):
-            text, done = _text_and_progress(store, name, data)
-            rehearsal = Pipeline(text, config, options, text.title or name, _CacheOnly(store, document_id(name)))
+            document, text, done = _text_and_progress(store, name, data)
+            rehearsal = Pipeline(text, config, options, text.title or name, _CacheOnly(store, document))
             engine = cast(PaidEngine, rehearsal.engine)
             left = [passage for passage in text.passages if reread or passage.index not in done]
             passages += len(left)
@@ -132,11 +131,12 @@ def _needs_a_call(rehearsal: Pipeline, passage: Passage) -> bool:
         return True
 
 
-def _text_and_progress(store: Store, name: str, data: bytes | None) -> tuple[DocumentText, set[int]]:
-    document = document_id(name)
+def _text_and_progress(store: Store, name: str, data: bytes | None) -> tuple[str, DocumentText, set[int]]:
     with store.read() as tx:
+        document = documents.ids_for(tx.db, [name])[name]
         sha256 = documents.named(tx.db, name).sha256 or "" if data is None else library.checksum(data)
         if documents.text_version(tx.db, document) == sha256 and (text := documents.text(tx.db, document)):
-            return text, {s.number for s in documents.passage_states(tx.db, document) if s.status is PassageStatus.DONE}
+            states = [] if documents.named(tx.db, name).rereading else documents.passage_states(tx.db, document)
+            return document, text, {each.number for each in states if each.status is PassageStatus.DONE}
         content = data or documents.file(tx.db, document, sha256) or b""
-    return read_in_isolation(name, content), set()
+    return document, read_in_isolation(name, content), set()

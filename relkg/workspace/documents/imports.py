@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.batching import batches
 from relkg.domain.gate import Gate, Gated, once_each, told_apart
-from relkg.domain.names import document_id, name_key, storable
-from relkg.domain.records import Assertion, Provenance
+from relkg.domain.names import name_key, storable
+from relkg.domain.records import Assertion
 from relkg.domain.schema import FALLBACK
 from relkg.domain.states import SetAside
-from relkg.domain.stored import ADDED_BY_REVIEWER, IMPORTED, StoredAssertion, assertion_id, to_store
+from relkg.domain.stored import IMPORTED, StoredAssertion, assertion_id, to_store
 from relkg.domain.text import DocumentText
 from relkg.domain.triples import Pair
 from relkg.errors import RelkgError
@@ -145,7 +145,7 @@ def _gate(tx: Tx, records: list[Given]) -> _GatedBatch:
     by_name: dict[str, list[Assertion]] = defaultdict(list)
     for record in records:
         by_name[storable(record.pop("document"))].append(as_assertion(record, tx.schema))
-    names, at = {document_id(name): name for name in by_name}, now()
+    names, at = {id: name for name, id in documents.ids_for(tx.db, by_name).items()}, now()
     with_text, known = documents.text_versions(tx.db, names), documents.by_id(tx.db, names)
     found: dict[str, StoredAssertion] = {}
     for document, name in names.items():
@@ -209,20 +209,3 @@ def _count(tx: Tx, new: Iterable[StoredAssertion], report: ImportReport) -> None
 def admit(tx: Tx, name: str, text: DocumentText | None, given: Sequence[Assertion]) -> list[Gated]:
     gate = Gate(tx.schema, tx.config.thresholds, tx.config.glossary, text, title=(text and text.title) or name)
     return gate.admit_given(given)
-
-
-def regate(tx: Tx, name: str, text: DocumentText, earlier: list[StoredAssertion]) -> list[StoredAssertion]:
-    """Store again, against a new version's text, what was imported or added by a reviewer."""
-    fresh = {}
-    for old, gated in zip(earlier, admit(tx, name, text, [each.as_extracted() for each in earlier]), strict=True):
-        if old.engine == ADDED_BY_REVIEWER.engine:
-            if gated.assertion.start is None:
-                continue
-            gated = replace(gated, set_aside=old.set_aside, why=old.why)
-        fresh[old.id] = replace(
-            to_store(old.document_id, gated, text, Provenance(old.engine), old.created_at),
-            id=old.id,
-            object_key=old.object_key,
-        )
-    assertions.add(tx.db, list(fresh.values()))
-    return list(fresh.values())

@@ -1,111 +1,107 @@
-"""Ingesting paths, and waiting for the result."""
+"""Carrying out a plan to take files in, and waiting for the result."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from relkg.domain.config import EngineOptions
-from relkg.domain.names import storable
 from relkg.domain.states import DocumentStatus
 from relkg.domain.stored import Document
 from relkg.errors import RelkgError
-from relkg.reading import SUFFIXES
+from relkg.store import documents
 from relkg.workspace.documents import library
+from relkg.workspace.documents.plans import Action, Plan
 from relkg.workspace.documents.worker_process import WorkerProcess
+from relkg.workspace.review import history
 from relkg.workspace.session import Store
 
-Progress = Callable[[list[Document]], None]
+Progress = Callable[[float, int], None]
+"""Takes how many documents' worth of passages has been read, and how many documents there are."""
 
 _MAX_STARTS = 5
+_PAUSE_A_DOCUMENT = 0.0005
+"""Seconds. A poll takes longer as more documents wait, so it comes less often."""
 
 
 @dataclass
 class IngestReport:
     documents: list[Document] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """What was skipped, and why."""
+    """What was skipped and why, and what each new version did to the edges."""
     errors: list[str] = field(default_factory=list)
     """A sentence for each path or document that was not read whole."""
 
 
-def gather(paths: Iterable[str | Path], report: IngestReport) -> dict[str, Path]:
-    """The documents under these paths, by name."""
-    found: dict[str, Path] = {}
-    for given in map(Path, paths):
-        if not given.exists():
-            report.errors.append(f"{given} does not exist; check the path.")
-            continue
-        files = [(storable(given.name), given)]
-        if given.is_dir():
-            everything = list(library.walk(given))
-            files = [(name, path) for name, path in everything if library.is_wanted(name)]
-            if not files:
-                report.errors.append(f"{given} holds no document; relkg reads {', '.join(SUFFIXES)}.")
-            elif skipped := [name for name, _ in everything if not library.is_wanted(name)]:
-                report.notes.append(f"Skipped {len(skipped)} of another format in {given}, such as {skipped[0]}.")
-        for name, path in files:
-            if not found.setdefault(name, path).samefile(path):
-                report.errors.append(
-                    f"{path} would replace {found[name]}, as both are named {name}; ingest a folder that holds both."
-                )
-    return found
-
-
-def ingest(
-    store: Store, paths: Iterable[str | Path], options: EngineOptions, progress: Progress | None = None
+def carry_out(
+    store: Store, plan: Plan, options: EngineOptions, by: str, progress: Progress | None = None, *, reread: bool = False
 ) -> IngestReport:
-    report = IngestReport()
-    return ingest_files(store, gather(paths, report), options, report, progress)
+    """Deleting comes last, so that a fact that has moved to another file is never without its evidence."""
+    with reporting(store, IngestReport(notes=list(plan.notes), errors=list(plan.errors))) as report:
+        finish(store, start(store, plan, options, by, reread=reread), report, progress)
+        delete(store, plan, by)
+    return report
 
 
-def ingest_files(
-    store: Store,
-    found: dict[str, Path],
-    options: EngineOptions,
-    report: IngestReport,
-    progress: Progress | None = None,
-    *,
-    reread: bool = False,
-) -> IngestReport:
+@contextmanager
+def reporting(store: Store, report: IngestReport) -> Iterator[IngestReport]:
+    """Adds to the report what the block did to the edges through its documents."""
+    last = history.last_event(store)
+    yield report
+    report.notes += history.events_in_words(store, last)
+
+
+def start(store: Store, plan: Plan, options: EngineOptions, by: str, *, reread: bool = False) -> set[str]:
+    """Rename documents, and queue the files. Gives the names of their documents."""
     names = set()
-    known = {document.name for document in library.named(store, found)}
-    # New versions go first, or a copy of an old version would be skipped as a duplicate of what is then replaced.
-    for name in sorted(found, key=lambda name: name not in known):
-        added = library.add_path(store, name, found[name], options)
-        names.add(added.name)
+    for step in plan.steps:
+        if not step.arrival:
+            continue
+        if step.was and (step.was != step.name or step.source):
+            library.move(store, step.was, step.name, step.source, by)
+        names.add(step.name)
+        if step.action is Action.UNCHANGED and not reread and options.duties is None:
+            continue
+        try:
+            data = step.arrival.read()
+        except RelkgError as error:
+            library.refuse(store, step.name, str(error), step.source)
+            continue
+        added = library.add(store, step.name, data, options, source=step.source, by=by)
         if reread and added.outcome in ("unchanged", "resumed"):
-            library.retry(store, name, options, everything=True)
-        if added.outcome == "duplicate":
-            report.notes.append(f"Skipped {name}: it has the same bytes as {added.name}.")
-    return finish(store, names, progress, report)
+            library.retry(store, step.name, options, everything=True, by=by)
+    return names
 
 
-def finish(
-    store: Store, names: set[str], progress: Progress | None = None, report: IngestReport | None = None
-) -> IngestReport:
+def delete(store: Store, plan: Plan, by: str) -> None:
+    if names := [step.name for step in plan.taking(Action.DELETED)]:
+        library.remove(store, *(each.name for each in library.named(store, names)), by=by)
+
+
+def finish(store: Store, names: set[str], report: IngestReport, progress: Progress | None = None) -> None:
     """Run a worker until these documents, and any others left waiting, are finished."""
-    report = report or IngestReport()
-    awaited = names | {document.name for document in library.listed(store, active=True)}
-    worker = WorkerProcess(store.database.location)
+    with store.read() as tx:
+        awaited = documents.shares_read(tx.db).keys()
+        ids = {each.id for each in documents.by_name(tx.db, names).values()}
+    worker, total = WorkerProcess(store.database.location), len(awaited)
     try:
         while True:
-            current = library.named(store, awaited)
+            with store.read() as tx:
+                shares = [share for id, share in documents.shares_read(tx.db).items() if id in awaited]
             if progress:
-                progress(current)
-            if not any(document.active for document in current):
+                progress(total - len(shares) + sum(shares), total)
+            if not shares:
                 break
             worker.ensure()
             if worker.starts > _MAX_STARTS:
                 raise RelkgError("The worker keeps stopping; check the disk space and memory, and run this again.")
-            time.sleep(0.1)
+            time.sleep(max(0.1, len(shares) * _PAUSE_A_DOCUMENT))
     finally:
         worker.stop()
-    report.documents = [document for document in current if document.name in names]
-    report.notes += [f"{each.name}: {note}" for each in report.documents for note in each.left_out]
+    with store.read() as tx:
+        report.documents = sorted(documents.by_id(tx.db, ids).values(), key=lambda each: each.name)
     report.errors += [
         f"{each.name}: {each.error}" for each in report.documents if each.status is not DocumentStatus.DONE
     ]
-    return report

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from relkg.domain.names import document_id
 from relkg.domain.relation import Evidence
 from relkg.domain.states import SetAside, Stance
 from relkg.domain.text import DocumentText
@@ -78,7 +77,7 @@ def _around(tx: Tx, item: Evidence, reach: int) -> tuple[str, str] | None:
     if item.start is None or item.end is None:
         return None
     start = max(0, item.start - reach)
-    text = documents.excerpt(tx.db, document_id(item.document), start, item.end + reach)
+    text = documents.excerpt(tx.db, item.document_id, start, item.end + reach)
     before, after = text[: item.start - start], text[item.end - start :]
     before = f"… {before.partition(' ')[2] or before}" if start else before
     return before, f"{after.rpartition(' ')[0] or after} …" if len(after) == reach else after

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import uuid
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import date
 from importlib.resources import files
-from pathlib import Path, PurePosixPath
-from typing import Literal
+from pathlib import PurePosixPath
+from typing import Literal, NamedTuple
 
 from relkg.domain.config import EngineOptions
-from relkg.domain.names import document_id, storable
-from relkg.domain.states import DocumentStatus, PassageStatus
+from relkg.domain.effects import EdgeChanges
+from relkg.domain.names import storable
+from relkg.domain.states import DocumentStatus
 from relkg.domain.stored import Document, StoredDocument
 from relkg.engines import kind_of
 from relkg.errors import RelkgError
-from relkg.reading import SUFFIXES, check_size
+from relkg.reading import check_size
 from relkg.settings import now
-from relkg.store import assertions, documents, log
+from relkg.store import assertions, document_log, documents, log
+from relkg.workspace.documents import effects
 from relkg.workspace.graph import consolidate
 from relkg.workspace.session import Store, Tx
 
@@ -38,9 +39,21 @@ class Added:
     outcome: Literal["new", "new version", "resumed", "unchanged", "duplicate", "refused"]
 
 
+class Removal(NamedTuple):
+    edges: EdgeChanges
+    is_erased: bool
+    """False while a reader keeps the text in the database's file."""
+
+
 def listed(store: Store, *, active: bool = False) -> list[Document]:
     with store.read() as tx:
         return list(documents.listed(tx.db, active=active))
+
+
+def shares_read(store: Store) -> list[float]:
+    """How much has been read of each document that is waiting or being read."""
+    with store.read() as tx:
+        return list(documents.shares_read(tx.db).values())
 
 
 def matching(store: Store, text: str = "", limit: int = 200) -> list[Document]:
@@ -61,7 +74,7 @@ def totals(store: Store) -> documents.Totals:
 
 def named(store: Store, names: Iterable[str]) -> list[Document]:
     with store.read() as tx:
-        known = documents.by_id(tx.db, map(document_id, names)).values()
+        known = documents.by_name(tx.db, map(storable, names)).values()
     return sorted(known, key=lambda document: document.name)
 
 
@@ -69,29 +82,32 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def add(store: Store, name: str, data: bytes, options: EngineOptions) -> Added:
+def add(
+    store: Store, name: str, data: bytes, options: EngineOptions, *, source: str | None = None, by: str = ""
+) -> Added:
     """Queue a file. The same bytes change nothing, but finish what was left; new bytes are a new version."""
     name = storable(name)
     try:
         check_size(len(data))
     except RelkgError as error:
-        return refuse(store, name, str(error))
-    sha256, document = checksum(data), document_id(name)
+        return refuse(store, name, str(error), source)
+    sha256 = checksum(data)
     with store.write() as tx:
+        document = documents.ids_for(tx.db, [name])[name]
         known = documents.get(tx.db, document)
         if known and known.sha256 == sha256:
             if known.status == DocumentStatus.DONE and options.duties in (None, _duties_chosen(known)):
                 return Added(name, "unchanged")
             if not known.active:
-                _queue(tx, document, options)
+                _queue(tx, document, options, by)
             return Added(name, "resumed")
         if not known:
             if twin := _twin(tx, name, sha256, data):
                 return Added(twin, "duplicate")
             documents.create(tx.db, {document: name}, now())
         documents.save_file(tx.db, document, sha256, data)
-        documents.change(tx.db, document, sha256=sha256, added_at=now())
-        _queue(tx, document, options)
+        documents.change(tx.db, document, sha256=sha256, added_at=now(), source=source or (known and known.source))
+        _queue(tx, document, options, by)
     return Added(name, "new version" if known else "new")
 
 
@@ -106,26 +122,27 @@ def _twin(tx: Tx, name: str, sha256: str, data: bytes) -> str | None:
     return None
 
 
-def refuse(store: Store, name: str, reason: str) -> Added:
+def refuse(store: Store, name: str, reason: str, source: str | None = None) -> Added:
     """Record a file that cannot be taken in. An earlier version's text and assertions stay."""
-    document = document_id(name)
     with store.write() as tx:
+        document = documents.ids_for(tx.db, [name])[name]
         if not documents.get(tx.db, document):
             documents.create(tx.db, {document: name}, now())
+            documents.change(tx.db, document, source=source)
         elif documents.text_version(tx.db, document):
             reason += _EARLIER_STAYS
         documents.change(tx.db, document, status=DocumentStatus.FAILED, error=reason, job=None)
     return Added(name, "refused")
 
 
-def _queue(tx: Tx, document: str, options: EngineOptions) -> None:
+def _queue(tx: Tx, document: str, options: EngineOptions, by: str) -> None:
     job, options = uuid.uuid4().hex, options.model_copy(update={"edition": kind_of(options).edition})
     known = documents.get(tx.db, document)
     if known and options.duties is None:  # The choice belongs to the document, and outlives its jobs and versions.
         options = options.model_copy(update={"duties": _duties_chosen(known)})
     elif known and options.duties != _duties_chosen(known):
-        documents.mark_passages(tx.db, document, range(known.passages), PassageStatus.PENDING)
-    run = {"options": options.model_dump_json(), "run": options.run, "run_tokens": 0}
+        documents.change(tx.db, document, rereading=True)
+    run = {"options": options.model_dump_json(), "run": options.run, "run_tokens": 0, "queued_by": storable(by)}
     documents.change(tx.db, document, status=DocumentStatus.QUEUED, error=None, job=job, **run)
 
 
@@ -133,35 +150,9 @@ def _duties_chosen(document: StoredDocument) -> bool | None:
     return EngineOptions.model_validate_json(document.options).duties
 
 
-def add_path(store: Store, name: str, path: Path, options: EngineOptions) -> Added:
-    try:
-        check_size(path.stat().st_size)
-        data = path.read_bytes()
-    except RelkgError as error:
-        return refuse(store, name, str(error))
-    except OSError as error:
-        return refuse(store, name, f"The file cannot be opened ({error.strerror}); check its permissions.")
-    return add(store, name, data, options)
-
-
 def add_sample(store: Store) -> list[Added]:
     sample = sorted((files("relkg") / "sample").iterdir(), key=lambda file: file.name)
     return [add(store, f"sample/{file.name}", file.read_bytes(), EngineOptions()) for file in sample]
-
-
-def is_wanted(relative_path: str) -> bool:
-    """Whether a file found in a folder is a document: of a format that is read, and not hidden."""
-    path = PurePosixPath(relative_path)
-    return path.suffix.lower() in SUFFIXES and not any(part.startswith((".", "~$")) for part in path.parts)
-
-
-def walk(folder: Path) -> Iterator[tuple[str, Path]]:
-    """A folder's files with their relative names, but for hidden ones."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
-            if path.is_file():
-                yield storable(path.relative_to(folder).as_posix()), path
 
 
 def cancel(store: Store, name: str) -> None:
@@ -176,6 +167,8 @@ def stop(tx: Tx, found: StoredDocument, error: str, *, paused: bool = False) -> 
     version = documents.text_version(tx.db, found.id)
     if version and version != found.sha256:
         error += _EARLIER_STAYS
+    elif version and found.rereading:
+        error += " The earlier reading stays in the graph."
     status = (
         DocumentStatus.PARTIAL if paused or (version == found.sha256 and found.passages_done) else DocumentStatus.FAILED
     )
@@ -210,15 +203,15 @@ def read_by_older_engine(store: Store) -> list[str]:
     )
 
 
-def retry(store: Store, name: str, options: EngineOptions, *, everything: bool = False) -> None:
+def retry(store: Store, name: str, options: EngineOptions, *, everything: bool = False, by: str = "") -> None:
     """Read the passages that were not finished, or read all of them again."""
     with store.write() as tx:
         found = documents.named(tx.db, name)
         if found.sha256 is None:
             raise RelkgError(f"No file is stored for '{name}'; upload one under that name.")
         if everything:
-            documents.mark_passages(tx.db, found.id, range(found.passages), PassageStatus.PENDING)
-        _queue(tx, found.id, options)
+            documents.change(tx.db, found.id, rereading=True)
+        _queue(tx, found.id, options, by)
 
 
 def set_date(store: Store, name: str, when: str | None) -> None:
@@ -233,12 +226,30 @@ def set_date(store: Store, name: str, when: str | None) -> None:
         consolidate.update(tx, assertions.keyed_in(tx.db, [document]))
 
 
-def remove(store: Store, name: str) -> bool:
-    """Erase a document and all that was read from it, for good. Gives False while a reader keeps it in the file."""
+def move(store: Store, name: str, new_name: str, source: str | None, by: str) -> None:
+    """Give a document another name, or a source, or both. All that was read from it and decided stays."""
     with store.write() as tx:
-        document = documents.named(tx.db, name).id
-        erased = assertions.keyed_in(tx.db, [document])
-        log.drop_acronyms(tx.db, document)
-        documents.remove(tx.db, document)
-        consolidate.update(tx, erased)
-    return store.database.erase_deleted()
+        found = documents.named(tx.db, name)
+        documents.change(tx.db, found.id, source=source or found.source)
+        if new_name != name:
+            if documents.by_name(tx.db, [new_name]):
+                raise RelkgError(f"A document named '{new_name}' has just been added; try again.")
+            documents.rename(tx.db, found.id, new_name)
+            consolidate.update(tx, assertions.keyed_in(tx.db, [found.id]))  # Their citations change.
+            effects.record(tx, replace(found, name=new_name), "rename", EdgeChanges(), by, earlier_name=name)
+
+
+def remove(store: Store, *names: str, by: str = "") -> Removal:
+    """Erase documents and all that was read from them, for good."""
+    changes = EdgeChanges()
+    with store.write() as tx:
+        for found in [documents.named(tx.db, name) for name in names]:
+            erased = assertions.keyed_in(tx.db, [found.id])
+            log.drop_acronyms(tx.db, found.id)
+            documents.remove(tx.db, found.id)
+            document_log.forget_names(tx.db, found.id)
+            watch = effects.Watch(tx, erased)
+            consolidate.update(tx, erased)
+            effects.record(tx, found, "remove", own := watch.changes(), by)
+            changes += own
+    return Removal(changes, store.database.erase_deleted())

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from relkg.domain.gate import fingerprint, over_share
@@ -10,7 +11,8 @@ from relkg.domain.names import digest
 from relkg.domain.proposals import Draft, StoredProposal
 from relkg.domain.records import Provenance
 from relkg.domain.states import PassageStatus, SetAside
-from relkg.domain.stored import NOT_EXTRACTED, StoredAssertion, assertion_id, to_store
+from relkg.domain.stored import StoredAssertion, assertion_id, to_store
+from relkg.domain.succession import rests_on
 from relkg.domain.text import DocumentText
 from relkg.domain.triples import KeyedAssertion, pair_of
 from relkg.settings import now
@@ -22,45 +24,60 @@ from relkg.workspace.session import Tx
 
 
 def save(tx: Tx, document: str, text: DocumentText, outcomes: Sequence[Outcome], made_by: Provenance) -> None:
-    """Put these passages' assertions in the place of those of any earlier reading."""
+    """Add what a first reading found in these passages."""
     for outcome in outcomes:
         if outcome.error:
             documents.mark_passages(tx.db, document, [outcome.passage.index], PassageStatus.FAILED, error=outcome.error)
     outcomes = [outcome for outcome in outcomes if not outcome.error]
-    numbers, at = [outcome.passage.index for outcome in outcomes], now()
-    fresh: dict[str, StoredAssertion] = {}
+    fresh, outranked = assertions_in(document, text, outcomes, made_by), []
+    ids = {id: id for id in fresh}
+    for twin in assertions.by_id(tx.db, fresh):
+        if _precedence(twin) <= _precedence(fresh[twin.id]):
+            del fresh[twin.id]
+        else:
+            outranked.append(twin)
+    assertions.drop(tx.db, (each.id for each in outranked))
+    assertions.add(tx.db, list(fresh.values()))
+    conclude(tx, document, outcomes, [each.keyed() for each in (*outranked, *fresh.values())], ids)
+
+
+def assertions_in(
+    document: str, text: DocumentText, outcomes: Sequence[Outcome], made_by: Provenance
+) -> dict[str, StoredAssertion]:
+    """By id, as they are to be stored."""
+    found: dict[str, StoredAssertion] = {}
+    at = now()
     for outcome in outcomes:
         for gated in outcome.gated:
             new = replace(to_store(document, gated, text, made_by, at), passage=outcome.passage.index)
-            fresh[new.id] = min(fresh.get(new.id, new), new, key=_precedence)
-    stale = {old.id: old for old in assertions.of_document(tx.db, document, numbers) if old.engine not in NOT_EXTRACTED}
-    done = {each.number for each in documents.passage_states(tx.db, document) if each.status is PassageStatus.DONE}
-    for twin in assertions.by_id(tx.db, fresh.keys() - stale.keys()):
-        current = twin.engine in NOT_EXTRACTED or twin.passage in done
-        if current and _precedence(twin) <= _precedence(fresh[twin.id]):
-            del fresh[twin.id]
-        else:
-            stale[twin.id] = twin
-    for id in fresh.keys() & stale.keys():  # A duty keeps its key, and so its verdict, when its clause is renumbered.
-        fresh[id] = replace(fresh[id], object_key=stale[id].object_key)
-    assertions.drop(tx.db, stale)
-    assertions.add(tx.db, list(fresh.values()))
+            found[new.id] = min(found.get(new.id, new), new, key=_precedence)
+    return found
+
+
+def conclude(
+    tx: Tx, document: str, outcomes: Sequence[Outcome], changed: list[KeyedAssertion], ids: Mapping[str, str]
+) -> None:
+    """Once these passages' assertions are stored: mark them as read, store their proposals, and let the graph follow.
+
+    `ids` has, for each assertion that they gave, the id that it is stored under.
+    """
+    by_log = defaultdict(list)
     for outcome in outcomes:
-        findings = "\n".join(outcome.log) or None
-        documents.mark_passages(tx.db, document, [outcome.passage.index], PassageStatus.DONE, error=None, log=findings)
-    proposed = _propose(tx, document, [draft for outcome in outcomes for draft in outcome.proposals])
-    changed = [each.keyed() for each in (*stale.values(), *fresh.values())]
-    changed += assertions.keyed(tx.db, {each.assertion_id for each in proposed} - fresh.keys())
-    consolidate.update(tx, changed + _limit_associated(tx, document))
+        by_log["\n".join(outcome.log) or None].append(outcome.passage.index)
+    for findings, numbers in by_log.items():
+        documents.mark_passages(tx.db, document, numbers, PassageStatus.DONE, error=None, log=findings)
+    proposed = _propose(tx, document, [draft for outcome in outcomes for draft in outcome.proposals], ids)
+    questioned = assertions.keyed(tx.db, {each.assertion_id for each in proposed} - {each.id for each in changed})
+    consolidate.update(tx, changed + questioned + _limit_associated(tx, document))
     auto_accept(tx, (each.id for each in proposed))
     consolidate.recount(tx, document)
 
 
-def _propose(tx: Tx, document: str, drafts: Sequence[Draft]) -> list[StoredProposal]:
+def _propose(tx: Tx, document: str, drafts: Sequence[Draft], ids: Mapping[str, str]) -> list[StoredProposal]:
     """Store the proposals that are new, and give them. An id hashes the change, so a dismissed one stays so."""
     new = {}
     for draft in drafts:
-        for assertion in (assertion_id(document, each) for each in draft.concerns):
+        for assertion in filter(None, (ids.get(assertion_id(document, each)) for each in draft.concerns)):
             id = digest("p", draft.kind, "" if "concept" in draft.change else assertion, sorted(draft.change.items()))
             new[id, assertion] = StoredProposal(id, assertion, draft.kind, draft.finding, draft.reason, draft.change)
     for known in proposals.about(tx.db, {assertion for _, assertion in new}):
@@ -83,6 +100,7 @@ def _limit_associated(tx: Tx, document: str) -> list[KeyedAssertion]:
     }
     ranked = ((key, each.type_confidence) for key, each in by_print.items())
     excess = {by_print[key].id for key in over_share(ranked, typed, tx.config.thresholds)}
+    excess -= {each.id for each in loose if rests_on(tx.rulings.place(each), tx.rulings)}  # It may have been retyped.
     moved = [each for each in loose if (each.id in excess) != bool(each.set_aside)]
     for is_over in (True, False):
         assertions.mark_over_share(tx.db, (each.id for each in moved if (each.id in excess) == is_over), is_over)

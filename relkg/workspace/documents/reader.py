@@ -117,7 +117,7 @@ def _layout(tx: Tx, document: StoredDocument) -> _Layout:
             raise RelkgError(f"No text has been read from '{document.name}'; its page under Documents says why.")
         return _Layout(text)
 
-    version = documents.text_version(tx.db, document.id), document.passages, tuple(document.unread_pages)
+    version = documents.text_version(tx.db, document.id), document.run, document.job
     return remembered(tx, ("layout", document.id), read, version)
 
 

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from relkg.domain.duties.identity import order_in_text
 from relkg.domain.duties.register import ACCEPTED, Entry, Register, Selection, Source, entries_of
 from relkg.domain.filters import Filter
-from relkg.domain.names import document_id, name_key
+from relkg.domain.names import name_key
 from relkg.domain.schema import DUTY_TYPES
 from relkg.errors import RelkgError
 from relkg.exchange.register import WRITERS
@@ -29,7 +29,7 @@ def select(store: Store, selection: Selection) -> Register:
         names = {documents.named(tx.db, name).name for name in selection.documents}
         passing = covered_by(tx, selection)
         counts = Counter((entry.document, entry.verdict == ACCEPTED) for entry in passing)
-        covered = documents.by_id(tx.db, map(document_id, names | {entry.document for entry in passing})).values()
+        covered = documents.by_name(tx.db, names | {entry.document for entry in passing}).values()
         hashes = documents.text_versions(tx.db, [each.id for each in covered])
     sources = [
         Source(each.name, hashes.get(each.id, ""), each.date, counts[each.name, True], counts[each.name, False])
@@ -79,7 +79,7 @@ def _entries(tx: Tx) -> list[Entry]:
         found = [
             each for rows in views.in_batches(tx.db, Filter(types=DUTY_TYPES)) for each in relations.detailed(tx, rows)
         ]
-        quoted = documents.by_id(tx.db, {document_id(quote.document) for each in found for quote in each.evidence})
+        quoted = documents.by_id(tx.db, {quote.document_id for each in found for quote in each.evidence})
         titles = {each.name: each.title for each in quoted.values()}
         found = [each for each in found if each.evidence]
         found.sort(key=lambda each: (each.evidence[0].document, order_in_text(each.evidence[0])))

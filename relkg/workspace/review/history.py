@@ -1,16 +1,19 @@
-"""The decision log, in words."""
+"""The decision log and the documents' history, in words."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import merge
 from itertools import takewhile
+from operator import attrgetter
 
 from relkg.domain.decisions import Act, Amendment, ConceptChange, Dismissal, Entry, Undo, Verdict, standing
+from relkg.domain.effects import DocumentEvent, effect_in_words
 from relkg.domain.names import fold
 from relkg.domain.relation import qualification
 from relkg.domain.triples import Triple
-from relkg.store import concepts
+from relkg.store import concepts, document_log, documents
 from relkg.workspace.session import Store, Tx
 
 _GONE = "(in no document now)"
@@ -18,8 +21,9 @@ _GONE = "(in no document now)"
 
 @dataclass(frozen=True)
 class Line:
-    number: int
-    batch: int
+    number: int | None
+    """None for what happened to a document, which is no decision."""
+    batch: int | None
     """The lines of one batch are undone together."""
     made_at: str
     reviewer: str
@@ -43,7 +47,7 @@ def lines(store: Store, relation: str | None = None) -> list[Line]:
         chosen = [entry for entry in log if relation is None or _concerns(tx, entry.act, relation)]
         name = _namer(tx, {key for entry in chosen for key in _keys(entry.act)})
         stands = {entry.id for entry in standing(log)}
-        return [
+        decided = [
             Line(
                 entry.id,
                 entry.batch,
@@ -57,6 +61,38 @@ def lines(store: Store, relation: str | None = None) -> list[Line]:
             )
             for entry in reversed(chosen)
         ]
+        happened = [] if relation else _document_lines(tx, document_log.events(tx.db)[::-1])
+    return list(merge(happened, decided, key=attrgetter("made_at"), reverse=True))
+
+
+def last_event(store: Store) -> int:
+    with store.read() as tx:
+        return document_log.last(tx.db)
+
+
+def events_in_words(store: Store, after: int) -> list[str]:
+    """What has happened to documents since that event, where it bears on an accepted edge."""
+    with store.read() as tx:
+        events = [each for each in document_log.events(tx.db, after) if each.accepted_lost or each.to_review]
+        return [line.what for line in _document_lines(tx, events)]
+
+
+def _document_lines(tx: Tx, events: Sequence[DocumentEvent]) -> list[Line]:
+    log, stored = tx.snapshot.log, documents.by_id(tx.db, {each.document_id for each in events})
+    verdicts = {number: log[number - 1] for each in events for number in (*each.accepted_lost, *each.to_review)}
+    name = _namer(tx, {key for entry in verdicts.values() for key in _keys(entry.act)})
+
+    def edges(numbers: list[int]) -> list[str]:
+        return [f"{_in_words(tx, verdicts[number], name)} (decision {number})" for number in numbers]
+
+    def what(event: DocumentEvent) -> str:
+        document = stored[event.document_id].name if event.document_id in stored else "An erased document"
+        if event.action == "rename":
+            return f"{event.earlier_name} → {document}" if event.earlier_name else document
+        named = edges(event.accepted_lost), edges(event.to_review)
+        return f"{document}: {effect_in_words(event.gained, event.lost, event.changed, *named)}"
+
+    return [Line(None, None, e.made_at, e.made_by, f"{e.action} document", what(e), "", "", None) for e in events]
 
 
 def _action(entry: Entry, log: Sequence[Entry]) -> str:
