@@ -14,6 +14,7 @@ _ON_BOTH_DATABASES = (
     "store/",
     "workspace/",
     "jobs/",
+    "updating/",
     "asking/test_retractions.py",
     "asking/test_search.py",
     "llm/test_reflexion.py",

@@ -168,6 +168,7 @@ def test_a_full_disk_is_no_fault_to_report(path, command):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
 
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # The limit would cut them short, for every later run.
     path.chmod(0o400)  # So that the workspace itself needs no room.
     with open("/dev/full", "w") as full:
         ended = subprocess.run(
