@@ -42,15 +42,15 @@ def test_a_month_in_a_copy_of_the_sample(store, location, server, tmp_path):
         decide(store, name, "accept")
 
     # Week 1: edits.
-    edit(folder / "partner-briefing.txt", "Gateway requires TLS 1.3.", "Gateway requires TLS 1.3 on legacy nodes only.")
+    edit(folder / "partner-briefing.txt", "uses OAuth 2.0.", "uses OAuth 2.0 on legacy nodes only.")
     edit(folder / "security-policy.md", "Vault uses Kerberos", "Vault does not use Kerberos")
     report = sync()
     assert report.changed == ["partner-briefing.txt", "security-policy.md"]
     assert [str(edge) for edge in report.edges.accepted_lost] == [KERBEROS]
-    assert [edge.object for edge in report.edges.to_review] == ["TLS 1.3"]
-    assert standing(TLS, OAUTH, KERBEROS) == [(True, "changed"), (True, None), (False, "changed")]
-    decide(store, TLS, "accept", scope="on legacy nodes only")
-    assert follower.catch_up() == {TLS: "changed"}
+    assert [edge.object for edge in report.edges.to_review] == ["OAuth 2.0"]
+    assert standing(TLS, OAUTH, KERBEROS) == [(True, None), (True, "changed"), (False, "changed")]
+    decide(store, OAUTH, "accept", scope="on legacy nodes only")
+    assert follower.catch_up() == {OAUTH: "changed"}
 
     # Week 2: renames, one of them with an edit.
     (folder / "partners").mkdir()
@@ -66,7 +66,7 @@ def test_a_month_in_a_copy_of_the_sample(store, location, server, tmp_path):
     write(folder, {"plans.md": "# Plans\n\nThe Refund Service uses Kafka."})
     report = sync()
     assert (report.added, report.deleted) == (["plans.md"], ["partners/briefing.txt"])
-    assert {edge.subject for edge in report.edges.accepted_lost} == {"Card Gateway", "Partner API"}
+    assert ([edge.object for edge in report.edges.accepted_lost], standing(TLS)) == (["OAuth 2.0"], [(True, None)])
 
     # Week 4: another engine fails halfway through a new version, and the next sync finishes it.
     write(folder, {"runbook.md": f"{(folder / 'runbook.md').read_text()}\n\n{chapters(2)}"})
