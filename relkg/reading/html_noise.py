@@ -8,7 +8,7 @@ from lxml import etree
 
 from relkg.reading import omissions
 from relkg.reading.blocks import clean
-from relkg.reading.checkboxes import EMPTY, TICKED
+from relkg.reading.checkboxes import EMPTY, TICKED, box_in_font
 from relkg.reading.html_tree import style_of
 from relkg.reading.numbers import as_power
 
@@ -152,7 +152,11 @@ def _write_answers(root: etree._Element) -> None:
 
 
 def _write_drawn_boxes(root: etree._Element) -> None:
-    """Boxes that are no form fields: those of ARIA, and the task lists of Confluence and Notion."""
+    """Boxes that are no form fields: letters of a symbol font, those of ARIA, and Confluence's and Notion's tasks."""
+    for element in root.xpath("//*[contains(@face, 'Wingdings') or contains(@style, 'Wingdings')]"):
+        font = element.get("face") or style_of(element).get("font-family", "").strip("'\"")
+        if box := box_in_font((element.text or "").strip(), font):
+            element.text = box if box == TICKED else "□"  # Word also uses the empty one as a bullet.
     for element in root.xpath(_DRAWN_BOXES):
         names = element.get("class", "").split()
         states = {element.get("aria-checked"), element.get("data-checked"), *names}

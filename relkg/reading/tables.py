@@ -172,15 +172,17 @@ def _header_of(rows: list[_Row]) -> int:
 
 
 def _is_checklist(rows: list[_Row]) -> bool:
-    """Whether the table only sets boxes before their labels, as forms do."""
+    """Whether the table only sets boxes beside their labels, as forms do."""
     filled = ([cell for cell in row.cells if cell] for row in rows if row.filled > 1)
-    return all(len(cells) == 2 and cells[0] in BOX_BULLETS for cells in filled)
+    return all(len(cells) == 2 and not BOX_BULLETS.isdisjoint(cells) for cells in filled)
 
 
 def _blocks(rows: list[_Row], at: int) -> Iterator[Block]:
     """The blocks of a table whose header is row `at`."""
     if _is_checklist(rows):
-        yield from (Block(" ".join(" ".join(row.cells).split()), page=row.page) for row in rows)
+        for row in rows:
+            box_first = sorted(row.cells, key=lambda cell: cell not in BOX_BULLETS)
+            yield Block(clean(" ".join(box_first)), page=row.page)
         return
     # A header may leave the corner above the row names empty.
     if 0 < at < len(rows) and not rows[at].titles:

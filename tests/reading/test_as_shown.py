@@ -172,6 +172,29 @@ def test_text_that_is_parked_beside_a_slide_is_hidden(read):
     assert (said, document.left_out) == ([KEPT], ("Hidden text was left out (slide 1).",))
 
 
+def test_a_pdf_cell_that_fills_its_column_stays_apart_from_the_next(read, make_pdf):
+    rows = [("System", "Requires", "Replaces"), ("Shop", "PostgreSQL", "Fax"), ("Desk", "Redis", "Pager")]
+    page = [(x, 700 - 18 * n, cell) for n, row in enumerate(rows) for x, cell in zip((72, 140, 206), row, strict=True)]
+    assert read("a.pdf", make_pdf(page))[1] == [" | ".join(row) for row in rows]
+
+
+def test_sentences_that_every_page_of_a_pdf_repeats_are_read_or_named(read, make_pdf):
+    things, footer = ["fence", "gate", "lamp", "lock"], (72, 40, "The supplier shall keep a log.")
+    pages = [[(72, 800, "Every site of the works needs"), (72, 788, f"a {thing}."), footer] for thing in things]
+    document, said = read("a.pdf", make_pdf(*pages))
+    assert said == [f"Every site of the works needs a {thing}." for thing in things]
+    assert document.left_out[0].startswith("Prose in a header, footer or sidebar was left out (page 1; page 2;")
+
+
+def test_a_word_row_that_starts_late_keeps_its_columns(read, make_docx):
+    def row(*cells, skipped=0):
+        content = "".join(f"<w:tc>{word_paragraph(cell)}</w:tc>" for cell in cells)
+        return f'<w:tr><w:trPr><w:gridBefore w:val="{skipped}"/></w:trPr>{content}</w:tr>'
+
+    table = f"<w:tbl>{row('System', 'Requires', 'Replaces')}{row('Redis', 'Pager', skipped=1)}</w:tbl>"
+    assert read("a.docx", make_docx(table))[0].text.endswith("\n | Redis | Pager")
+
+
 def test_the_boxes_of_a_printed_form_count_if_one_is_marked(read, make_pdf):
     page = ["70 699 9 9 re S 70 669 9 9 re S", (88, 700, KEPT), (88, 670, "It burns coal.")]
     assert read("a.pdf", make_pdf(page))[1] == [KEPT, "It burns coal."]

@@ -26,6 +26,7 @@ STYLE_MAP = "\n".join(
 _NOT_CURRENT = {"vanish": omissions.HIDDEN, "strike": omissions.STRUCK, "dstrike": omissions.STRUCK}
 _NOT_READ = {"chart": omissions.CHART, "OLEObject": omissions.EMBEDDED, "commentReference": omissions.COMMENT}
 _BODY_TEXT = 9
+_MOST_COLUMNS = 63
 _LARGE_PICTURE = (12 * 360_000) ** 2
 """Twelve centimetres square, in Word's units."""
 
@@ -36,6 +37,9 @@ def write_as_shown(root: etree._Element, styles: Styles, numbering: Numbering, f
     etree.strip_tags(root, "{*}fldSimple", "{*}dir", "{*}bdo")  # mammoth would drop the text inside them.
     for prompt in root.findall(".//{*}sdtPr/{*}showingPlcHdr/../../{*}sdtContent//{*}t"):
         prompt.text = ""  # It stands in a field that nobody filled.
+    for indent in root.findall(".//{*}trPr/{*}gridBefore"):  # The row starts in a later column.
+        for _ in range(min(number(indent), _MOST_COLUMNS)):
+            indent.getparent().addnext(etree.Element(part.tag("tc")))
     for paragraph in list(root.iter(part.tag("p"))):
         part.rewrite(paragraph, numbering)
     for chunk in list(root.iter(part.tag("altChunk"))):

@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -22,6 +22,7 @@ from relkg.reading.pdf import drawings
 from relkg.reading.pdf.forms import add_answers, add_drawn_boxes
 from relkg.reading.pdf.ligatures import Ligatures
 from relkg.reading.pdf.lines import Line, Page, Rect, Span
+from relkg.reading.pdf.words import CELL_GAP, LEAST_CELL_GAP, Word, opens_column, rows_of
 
 # pdfium is not thread-safe, so every object of it is opened and closed under this lock.
 PDFIUM_LOCK = threading.Lock()
@@ -41,17 +42,6 @@ _NOTE_MARK = re.compile(rf" ?\( ?{_RAISED} ?\)| ?\[ ?{_RAISED} ?\]| {_RAISED}(?=
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|-medi\b|cmbx", re.IGNORECASE)
 _LONGEST_STAMP = 6
 """In words."""
-_CELL_GAP = 1.3
-"""In font sizes."""
-
-
-class _Word(NamedTuple):
-    start: int
-    end: int
-    left: float
-    right: float
-    bottom: float
-    top: float
 
 
 def read_page(document: pypdfium2.PdfDocument, index: int, ligatures: Ligatures) -> list[Page]:
@@ -76,21 +66,6 @@ def read_page(document: pypdfium2.PdfDocument, index: int, ligatures: Ligatures)
         return pages
     finally:
         page.close()
-
-
-def _rows(words: list[_Word]) -> Iterator[list[_Word]]:
-    row: list[_Word] = []
-    for word in words:
-        if row:
-            last = row[-1]
-            height = min(word.top - word.bottom, last.top - last.bottom)
-            overlap = min(word.top, last.top) - max(word.bottom, last.bottom)
-            if overlap < 0.45 * height or word.right < last.left - 20 * height:
-                yield row
-                row = []
-        row.append(word)
-    if row:
-        yield row
 
 
 class _Glyphs:
@@ -145,7 +120,7 @@ class _Glyphs:
         main = self._quarter_turns
         spans = [found.span() for found in _WORD.finditer(self.text)]
         words = list(self._words(spans))
-        probes = [row[at].start for row in _rows(words) for at in {0, len(row) // 2, len(row) - 1}]
+        probes = [row[at].start for row in rows_of(words) for at in {0, len(row) // 2, len(row) - 1}]
         if any(map(self._is_unseen, probes)):
             self._remove_hidden(words)
         turns = [self._turn(start) for start, _ in spans] if any(self._turn(at) != main for at in probes) else []
@@ -158,16 +133,16 @@ class _Glyphs:
                 list(self._words([span for span, turn in zip(spans, turns, strict=True) if turn == other]))
             )
 
-    def _lines(self, words: list[_Word]) -> list[Line]:
-        rows = list(_rows(words))
+    def _lines(self, words: list[Word]) -> list[Line]:
+        rows = list(rows_of(words))
         self.rules = [self.upright(*line) for line in self._thin_lines]
         self._borders = sorted(rule for rule in self.rules if rule[2] - rule[0] < rule[3] - rule[1])
         level = sorted(((rule[1] + rule[3]) / 2, rule) for rule in self.rules if rule[2] - rule[0] > rule[3] - rule[1])
         on_words = {rule for row in rows for rule in self._remove_struck(row, level)} if level else set()
         self.rules = [rule for rule in self.rules if rule not in on_words]
-        return [line for row in rows if (line := self._line(row))]
+        return [line for at, row in enumerate(rows) if (line := self._line(row, rows[max(0, at - 3) : at + 4]))]
 
-    def _remove_struck(self, row: list[_Word], level: list[tuple[float, Rect]]) -> Iterator[Rect]:
+    def _remove_struck(self, row: list[Word], level: list[tuple[float, Rect]]) -> Iterator[Rect]:
         """Gives the strikes and underlines. Unlike the rules of a chart or table, they end where the words do."""
         low, high = (bisect_left(level, (y,)) for y in (min(w.bottom for w in row), max(w.top for w in row)))
         for y, rule in level[low:high]:
@@ -188,7 +163,7 @@ class _Glyphs:
                     self._gone.add(at)
                     self.omitted.add(omissions.STRUCK)
 
-    def _has_border(self, before: _Word, after: _Word) -> bool:
+    def _has_border(self, before: Word, after: Word) -> bool:
         low, high = (bisect_left(self._borders, (x,)) for x in (before.right - 1, after.left))
         return any(bottom < (after.bottom + after.top) / 2 < top for _, bottom, _, top in self._borders[low:high])
 
@@ -198,7 +173,7 @@ class _Glyphs:
         is_filled = mode == pdfium.FPDF_TEXTRENDERMODE_FILL
         return mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or (is_filled and drawings.is_white(drawn))
 
-    def _remove_hidden(self, words: list[_Word]) -> None:
+    def _remove_hidden(self, words: list[Word]) -> None:
         behind = [self.upright(*rect) for rect in drawings.backgrounds(self._page)]
         for word in words:
             if self._is_unseen(word.start) and not any(
@@ -208,7 +183,7 @@ class _Glyphs:
                 self._gone.update(range(word.start, word.end))
                 self.omitted.add(omissions.HIDDEN)
 
-    def _words(self, spans: list[tuple[int, int]]) -> Iterator[_Word]:
+    def _words(self, spans: list[tuple[int, int]]) -> Iterator[Word]:
         for start, end in spans:
             left, bottom, right, top = self._box(start)
             if end - start > 1:
@@ -216,9 +191,9 @@ class _Glyphs:
                 right = max(right, last[2])
                 if last[1] < bottom and last[3] - last[1] > top - bottom:
                     bottom, top = last[1], last[3]
-            yield _Word(start, end, left, right, bottom, top)
+            yield Word(start, end, left, right, bottom, top)
 
-    def _line(self, words: list[_Word]) -> Line | None:
+    def _line(self, words: list[Word], nearby: list[list[Word]]) -> Line | None:
         main = max(words, key=lambda word: word.end - word.start)
         size = max(self._size(word.start) for word in (main, words[len(words) // 2]))
         gaps = [after.left - before.right for before, after in pairwise(words)]
@@ -231,13 +206,15 @@ class _Glyphs:
             is_set_off = word is words[0] and len(words) > 1 and words[1].left - word.right > 0.55 * size
             if is_set_off and text in _SYMBOL_BULLETS:
                 text = "◦"
-            is_apart = not spans or (word.left - previous.right > _CELL_GAP * size and not is_justified)
+            gap = word.left - previous.right
+            is_wide = gap > CELL_GAP * size or (gap > LEAST_CELL_GAP * size and opens_column(word, size, nearby))
+            is_apart = not spans or (is_wide and not is_justified)
             is_new_cell = bool(self._borders) and self._has_border(previous, word)
             if is_new_cell or (is_apart and not (spans and is_marker(spans[-1].text))):
                 spans.append(Span(text, word.left, word.right))
             else:
                 # pdfium also breaks the line around raised characters.
-                is_glued = self.text[previous.end : word.start] == "\r\n" and word.left - previous.right < size / 8
+                is_glued = self.text[previous.end : word.start] == "\r\n" and gap < size / 8
                 spans[-1].text += text if is_glued else " " + text
                 spans[-1].right = max(word.right, spans[-1].right)
             previous = word
@@ -248,7 +225,7 @@ class _Glyphs:
         is_bold = all(self._is_bold(word.start) for word in (main, words[len(words) // 2], words[-1]))
         return Line(spans, main.bottom, round(size, 1), is_bold, opens_note) if spans else None
 
-    def _without_note_marks(self, word: _Word, main: _Word) -> str:
+    def _without_note_marks(self, word: Word, main: Word) -> str:
         text = self.text[word.start : word.end]
         if self._gone and not self._gone.isdisjoint(range(word.start, word.end)):
             return "".join(_GONE if at in self._gone else sign for at, sign in enumerate(text, word.start))

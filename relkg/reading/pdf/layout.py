@@ -10,6 +10,7 @@ from itertools import islice, pairwise, takewhile
 from statistics import median
 
 from relkg.domain.markers import marker_of
+from relkg.reading import omissions
 from relkg.reading.pdf.grids import grids_of
 from relkg.reading.pdf.lines import Line, Page
 from relkg.reading.plain import DIVISION
@@ -38,6 +39,8 @@ def strip_furniture(pages: list[Page]) -> None:
             doomed.update(id(line) for line in peeled if page.number > 1 or line.size < 1.2 * usual_size)
         if len(doomed) == len(page.lines) and not page.picture_share:
             doomed -= {id(line) for line in page.lines if line.text.endswith(".")}
+        if any(omissions.holds_prose(line.text) for line in page.lines if id(line) in doomed):
+            page.omitted.add(omissions.IN_MARGIN)
         page.lines = [
             line for line in page.lines if id(line) not in doomed and not _CONTENTS_ENTRY.search(line.text[-30:])
         ]
@@ -123,7 +126,8 @@ def _belongs_to_body(peeled: list[Line], page: Page, repeats: _Repeats) -> bool:
         and abs(line.left - inner.left) < 3 * inner.size
     ]
     runs_on = any(line.bottom < inner.bottom and line.text[0].islower() for line in touching)
-    return bool(touching) and (not repeats.is_certain(page, inner) or (runs_on and repeats.are_few))
+    opens_sentence = inner.text.count(" ") > 3 and inner.text.rpartition(" ")[2].islower()
+    return bool(touching) and (not repeats.is_certain(page, inner) or (runs_on and (repeats.are_few or opens_sentence)))
 
 
 def _share_columns(one: Line, other: Line) -> bool:

@@ -15,6 +15,8 @@ class Span:
     text: str
     left: float
     right: float
+    is_answer: bool = False
+    """Whether it was filled into a form."""
 
 
 @dataclass(slots=True)
