@@ -247,7 +247,7 @@ def _opens_with_titles(rows: list[list[etree._Element]]) -> bool:
 
 def _table_of(rows: list[list[etree._Element]]) -> tuple[Table, list[Block]]:
     """The table, and what is read after it: the tables inside its cells, and notes of what was left out."""
-    table, asides = Table([]), []
+    table, asides = Table([]), list[Block]()
     covered_until: dict[int, int] = {}
     for at, row in enumerate(rows):
         texts: list[str] = []

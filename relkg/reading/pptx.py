@@ -66,7 +66,7 @@ def _slide_blocks(slide: Any, deck: Any) -> Iterator[Block]:
 
 def _is_off_the_slide(shape: Any, deck: Any) -> bool:
     """Authors park old text beside a slide, where no audience sees it."""
-    if None in (shape.left, shape.top, shape.width, shape.height, deck.slide_width) or getattr(shape, "rotation", 0):
+    if None in (shape.left, shape.top, shape.width, shape.height, deck.slide_width) or shape.rotation:
         return False
     is_before = shape.left + shape.width < 0 or shape.top + shape.height < 0
     return bool(is_before or shape.left > deck.slide_width or shape.top > deck.slide_height)
