@@ -30,7 +30,7 @@ _PAUSE_A_DOCUMENT = 0.0005
 class IngestReport:
     documents: list[Document] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """What was skipped and why, and what each new version did to the edges."""
+    """What was skipped or left out, and what each new version did to the edges."""
     errors: list[str] = field(default_factory=list)
     """A sentence for each path or document that was not read whole."""
 
@@ -102,6 +102,7 @@ def finish(store: Store, names: set[str], report: IngestReport, progress: Progre
         worker.stop()
     with store.read() as tx:
         report.documents = sorted(documents.by_id(tx.db, ids).values(), key=lambda each: each.name)
+    report.notes += [f"{each.name}: {note}" for each in report.documents for note in each.left_out]
     report.errors += [
         f"{each.name}: {each.error}" for each in report.documents if each.status is not DocumentStatus.DONE
     ]
