@@ -33,17 +33,20 @@ def sort_of(name: str, known: Known) -> str | None:
     """A concept type, UNIT or EVENT. None if neither the graph nor the name's words tell."""
     words, stored = words_of(name) or [""], known.type_of(name)
     whole = " ".join(words)
-    if words[-1] in listed("units") or whole in listed("functions"):
+    is_body = len(words) > 1 and (words[-1] in listed("legal_forms") or listed("institutions").intersection(words))
+    is_unit = listed("units").intersection((words[0], words[-1])) or words[-1] in listed("functions")
+    if words[-1] in listed("units") or whole in listed("functions") or (is_unit and not is_body and not stored):
         return UNIT if stored in (None, DEFAULT_CONCEPT_TYPE, ORGANISATION) else stored
     if stored and stored != DEFAULT_CONCEPT_TYPE:
         return stored
     if words[-1] in listed("events"):
         return EVENT
-    if len(words) > 1 and (words[-1] in listed("legal_forms") or listed("institutions").intersection(words)):
+    if is_body:
         return ORGANISATION
     if whole in listed("cities") or is_region(name):
         return PLACE
-    return PERSON if len(words) <= 2 and words[0] in listed("given_names") else None
+    is_person = words[0] in listed("titles") or (len(words) <= 2 and words[0] in listed("given_names"))
+    return PERSON if is_person else None
 
 
 def is_region(name: str) -> bool:

@@ -45,6 +45,8 @@ class Clause:
     @property
     def is_negative(self) -> bool:
         """Whether the wording denies the relation by itself, as "exempt from" does."""
+        if any(sense.type == "PREVENTS" for sense in self.senses):
+            return False  # To avoid something is to prevent it.
         return any(stem(word) in map(stem, listed("negative_cues")) for word in self.wording.split())
 
 

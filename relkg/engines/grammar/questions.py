@@ -27,7 +27,8 @@ _PATHS = (
     r"what (?:connects|links) (.+?) (?:and|to|with) (.+)",
 )
 _SUFFERS = (
-    r"what(?: services| systems| components)? (?:(?:would|will) )?(?:breaks?|fails?|stops? working|happens?"
+    r"(?:what|who|(?:what|which) (?:services|systems|components|applications))"
+    r" (?:(?:would|will) )?(?:breaks?|fails?|stops? working|happens?"
     r"|go(?:es)? down|(?:is|are|be) (?:affected|impacted))"
 )
 _FAILS = (
@@ -38,6 +39,7 @@ _IMPACTS = (
     rf"{_SUFFERS} (?:if|when) (.+?) {_FAILS}",
     rf"{_SUFFERS} (?:without|if we (?:remove|lose|drop|switch off|turn off)) (.+)",
     rf"{_SUFFERS} (?:by|in) (?:an outage of (.+)|(.+) outage)",
+    rf"what if (.+?) {_FAILS}",
     rf"(?:if|when) (.+?) {_FAILS},? {_SUFFERS}",
     r"what is the (?:impact|blast radius) of (?:losing (.+)|(.+?) (?:outage|failing|going down))",
 )
@@ -62,6 +64,7 @@ _NOUNS = {
     "versions|variants": ("VERSION_OF", True),
     "causes": ("CAUSES", True),
     "manager|boss": ("MANAGES", True),
+    "users|consumers": ("USES", True),
     "employees|staff": ("WORKS_AT", True),
     "requirements|dependencies|obligations": ("REQUIRES", False),
 }
@@ -79,20 +82,7 @@ _NARROWER = re.compile(
 """These say more than their type does. That a law applies to a firm does not show that the firm complies."""
 _EVENT = re.compile(r"(?i)(?:join|hir|mov|relocat)ing")
 _SCOPE = re.compile(r" (?=(?:for|in|on|during|within|under|as|when|if) )")
-_NO_NAME = {
-    "not",
-    "never",
-    "no",
-    "anything",
-    "anyone",
-    "something",
-    "everything",
-    "nothing",
-    "nobody",
-    "any",
-    "all",
-    "only",
-}
+_NO_NAME = re.compile(r"(?i)\b(?:not|never|none|all|only|(?:any|some|every|no)(?:thing|one|body|where)?)\b")
 _LONGEST_NEW_NAME = 4
 
 
@@ -130,16 +120,17 @@ class QuestionReader:
 
         def may_be_new(text: str) -> bool:
             words = text.split()
-            grammar = (listed("function_words") | listed("auxiliaries") | _NO_NAME) - {"of"}
+            grammar = (listed("function_words") | listed("auxiliaries")) - {"of"}
             return (
                 0 < len(words) <= _LONGEST_NEW_NAME
                 and not grammar.intersection([words[0].lower(), *words[1:]])
+                and not _NO_NAME.search(text)
+                and (len(query.parts) == 1 or len(words) == 1)
                 and bool(re.fullmatch(r"[\w][\w .&+#/-]*", text))
                 and not self._known.concepts_in(text)
             )
 
-        is_single = len(query.parts) == 1
-        return bool(query.names) and all(self._is_known(n) or (is_single and may_be_new(n)) for n in query.names)
+        return bool(query.names) and all(self._is_known(n) or may_be_new(n) for n in query.names)
 
     def _truth(self, text: str) -> Query | None:
         match = re.fullmatch(r"(?i)is it (?:(true|correct|the case)|false|untrue|wrong) that (.+)", text)

@@ -6,18 +6,10 @@ import re
 
 from relkg.domain.schema import Schema
 from relkg.domain.statements import Known
-from relkg.domain.updates.safety import MONTHS
 from relkg.domain.updates.sorts import ORGANISATION, listed, sort_of, words_of
 from relkg.engines.embedded.cues import Sense
 from relkg.engines.grammar.clauses import Clause, best_clause, name
 
-_UNIT = r"(?:day|week|month|quarter|year|spring|summer|autumn|fall|winter|\w+day)"
-_TIME = (
-    r"(?:now|today|yesterday|recently|currently|nowadays|these days|again|too|as well|for good"
-    rf"|(?:last|this) (?:{_UNIT}|{MONTHS}|morning)|(?:on|since) [A-Z]\w+day"
-    rf"|(?:an?|\w+|a few) {_UNIT}s? ago|(?:in|since|on|as of) (?:(?:\d\d? )?(?:{MONTHS})(?:"
-    rf" \d\d?,?)?(?: \d{{4}})?|\d{{4}}(?:-\d\d-\d\d)?|today))"
-)
 _ADVERBS = r"(?: (?:now|currently|still|also|not|no longer))*"
 _ROLE = re.compile(
     rf"(?P<who>.+?)(?P<before>{_ADVERBS}) (?P<verb>is|was|became|has become|used to be|(?:works|is"
@@ -73,14 +65,21 @@ def with_subject(text: str, subject: str) -> str:
     return re.sub(r"(?i)^(?:now,? )?(?:he|she|they|it)\b", lambda _: subject, text) if subject else text
 
 
-def without_time(text: str) -> str:
-    text = re.sub(rf"(?i)^{_TIME}, |^(?:now|today|yesterday) (?=(?-i:[A-Z]))", "", text)
-    return re.sub(rf"(?:,? {_TIME})+!*$", "", text)
+def without_asides(text: str) -> str:
+    """Without an opening remark, or a closing reason, neither of which changes what is stated."""
+    text = re.sub(
+        r"(?i)^(?:FYI[,:]?|(?:sadly|unfortunately|update|note|news|btw|by the way)[,:]) |, sadly$|!+$(?<!Yahoo!)",
+        "",
+        text,
+    )
+    return re.sub(r"(?<= )((?:left|quit|dropped) .+?) because of .+", r"\1", text)
 
 
 def switch(text: str) -> tuple[str, str, str] | None:
     """(subject, old, new)."""
     match = next(filter(None, (re.fullmatch(pattern, text) for pattern in _SWITCHES)), None)
+    if instead := re.fullmatch(r"(.+?)(?: now)? (?:uses|works (?:at|for)) (.+?)(?: now)? instead of (.+)", text):
+        return name(instead[1]), name(instead[3]), name(instead[2])
     return (name(match[1]), name(match[2]), name(match[3])) if match else None
 
 
@@ -94,7 +93,7 @@ def departure(text: str) -> str | None:
     """Who is said to have left a job, where the employer is not named."""
     wording = (
         r"(?:has )?(?:just )?(?:quit|resigned|left|(?:lost|quit|left) (?:(?:his|her|their) job|the (?:company|firm)))"
-        r"|(?:was|got|has been) (?:just )?(?:laid off|fired|sacked|dismissed|let go|made redundant)"
+        r"|(?:was|got|has been) (?:just )?(?:laid off|fired|sacked|dismissed|terminated|let go|made redundant)"
     )
     match = re.fullmatch(rf"(.+?) (?:{wording})", text)
     return name(match[1]) if match else None
@@ -102,6 +101,10 @@ def departure(text: str) -> str | None:
 
 def disuse(text: str, known: Known) -> str:
     """ "Acme dropped Kafka" becomes "Acme stopped using Kafka", if the graph knows what was dropped."""
+    if (gone := re.fullmatch(r"(.+) (?:was|has been) (?:removed|dropped) from (.+)", text)) and known.holds(
+        name(gone[2]), "USES", name(gone[1])
+    ):
+        return f"{gone[2]} stopped using {gone[1]}"
     past = "dropped|ditched|decommissioned|retired|uninstalled|discontinued|(?:got|gotten) rid of|(?:gave|given) up"
     match = re.fullmatch(rf"(.+) (?:({past})|drop|ditch|decommission|get rid of) (.+)", text)
     if not match or known.type_of(name(match[3])) is None:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.statements import ANY, Interpretation, Known, Move
-from relkg.domain.updates import safety
-from relkg.domain.updates.sorts import ORGANISATION, PERSON, PLACE, UNIT, sort_of, without_legal_form
+from relkg.domain.updates import safety, times
+from relkg.domain.updates.sorts import ORGANISATION, PERSON, PLACE, UNIT, may_be_one, sort_of, without_legal_form
 from relkg.domain.vague import why_no_concept
 from relkg.engines.embedded.cues import Sense
 from relkg.engines.embedded.lexicon import is_participle
@@ -23,7 +23,10 @@ _MANNER = re.compile(
 )
 _NO_PLACE = re.compile(r"(?i)(?:home|night|weekends?|times|free|fun|once|scale|speed|work|\d[\d:.]* ?(?:am|pm)?)$")
 _NO_NAME = re.compile(r"\b(?:that|which|who|whom|because|said|says|is|are|was|were|has|have|not|no|but|whether)\b")
-_TURNS = re.compile(r"\b(?:rarely|hardly|seldom|barely|scarcely|never|instead|rather|yet|except|without)\b|^to ")
+_TURNS = re.compile(
+    r"\b(?:rarely|hardly|seldom|barely|scarcely|never|instead|rather|yet|except|without|until|sometimes|every|partly"
+    r"|partially|mostly|days|hours)\b|^to | (?:for|in|on|at|to|and|back)$|, (?!(?i:inc|ltd|llc|jr|sr)\b)"
+)
 _COMMAND = re.compile(
     r"(?i)(?:please )?(?:delete|remove|forget|erase)(?: about| everything about| the concept| the fact)?(?: that)?:? "
 )
@@ -99,7 +102,7 @@ class GrammarInterpreter:
     def _clause(self, text: str) -> Interpretation:
         if safety.is_partly_denied(text):
             return Interpretation([], [f"“{text}” denies nothing outright, so it changes nothing."])
-        is_future, text = safety.is_future(text), rewriting.without_time(text)
+        is_future, text = times.is_future(text), times.without_time(rewriting.without_asides(text))
         if switch := rewriting.switch(text):
             return self._switch(*switch)
         if subject := rewriting.jobless(text):
@@ -159,6 +162,7 @@ class GrammarInterpreter:
         if len(targets) > 1 and any(target.islower() and not self._is_known(target) for target in targets):
             return Interpretation()
         moves = [move for sense in endings or clause.senses for move in self._moves("end", clause, sense, targets)]
+        moves += [replace(move, relation_type="REQUIRES") for move in moves if move.relation_type == "USES"]
         current = [move for move in moves if self._known.holds(move.subject, move.relation_type, move.object)]
         return Interpretation(
             current or moves[:1], [f"“{' '.join((*clause.helpers, clause.wording))}” says that it has ended."]
@@ -181,6 +185,8 @@ class GrammarInterpreter:
         if sense is None:
             return Interpretation([], [_unclear(clause, right)])
         kind, targets = self._schema.relations[sense.type], self._members(right)
+        if not denied and len(targets) > 1 and " or " in right:
+            return Interpretation([], ["It does not say which of them holds."])
         if kind.exclusive and not sense.reverse:
             # "Procter and Gamble" is one employer, unless the graph knows a part of it.
             targets = targets if any(map(self._is_known, targets)) else [name(right)]
@@ -206,6 +212,8 @@ class GrammarInterpreter:
             and (_is_past(clause) or _MODALS.intersection(clause.helpers) or _CONDITION.search(clause.right))
         ):
             return Interpretation([], ["It is not about the present, so it adds and ends nothing."])
+        if not denied and (doubt := _not_so_now(clause, sense.type, kind.family)):
+            return Interpretation([], [doubt])
         if kind.exclusive:
             scope = role or (re.sub(r"^as (?:an? |the |its )?", "", scope) if scope else None)
         types = {"WORKS_AT": (PERSON, ORGANISATION), "LOCATED_IN": ("Concept", PLACE)}.get(sense.type)
@@ -230,7 +238,7 @@ class GrammarInterpreter:
                 return sense
         sorts = [sort_of(end, self._known) for end in ends]
         if clause.wording.startswith("mov"):
-            return _moving(*sorts, is_proper=not right.islower())
+            return _moving(*sorts)
         others = [sense for sense in clause.senses if sense.type != "WORKS_AT"]
         for sense in (each for each in clause.senses if each.type == "WORKS_AT"):
             person, body = sorts[::-1] if sense.reverse else sorts
@@ -244,7 +252,8 @@ class GrammarInterpreter:
                 return sense
         if sorts[0] == PERSON and sorts[1] != UNIT and any(sense.type == "LOCATED_IN" for sense in others):
             return Sense("LOCATED_IN")
-        is_place = sorts[1] == PLACE
+        is_place = sorts[1] == PLACE or (sorts[1] is None and bool(self._known.objects(ends[0], "LOCATED_IN")))
+        is_place &= any(sense.type == "LOCATED_IN" for sense in others)
         return min(others, key=lambda sense: (self._schema.relations[sense.type].family == "people") != is_place)
 
     def _switch(self, subject: str, old: str, new: str) -> Interpretation:
@@ -253,6 +262,13 @@ class GrammarInterpreter:
         if not kinds or not self._is_name(new):
             return Interpretation([], [f"No current relation links {subject} to {old}; state the new fact by itself."])
         new, _, role = new.partition(" as ")
+        is_partial = not self._is_known(new) and re.search(
+            r" (?:and|for|in|on|during|with|when|if) (?:the )?[a-z]", new
+        )
+        if is_partial or may_be_one(new, old):
+            return Interpretation(
+                [], [f"It does not say that {old} has gone altogether; state the new fact by itself."]
+            )
         if kinds[0] == "WORKS_AT" and sort_of(new, self._known) in (UNIT, PLACE):
             return Interpretation([], [f"{new} is not clearly another employer; say “{subject} left {old}” if so."])
         added = Move(
@@ -261,9 +277,9 @@ class GrammarInterpreter:
         return Interpretation([Move("end", subject, kinds[0], old), added], [f"{new} takes the place of {old}."])
 
 
-def _moving(mover: str | None, goal: str | None, *, is_proper: bool) -> Sense | None:
+def _moving(mover: str | None, goal: str | None) -> Sense | None:
     """One moves to a place, a team, an employer or a product."""
-    if goal == PLACE or (mover == PERSON and goal is None and is_proper):
+    if goal == PLACE:
         return Sense("LOCATED_IN")
     if mover == PERSON and goal in (ORGANISATION, UNIT):
         return Sense("WORKS_AT" if goal == ORGANISATION else "PART_OF")
@@ -272,6 +288,17 @@ def _moving(mover: str | None, goal: str | None, *, is_proper: bool) -> Sense | 
 
 def _unclear(clause: Clause, right: str) -> str:
     return f"“{clause.wording} {right}” can mean several things; say “works at”, “is located in” or “uses”."
+
+
+def _not_so_now(clause: Clause, relation_type: str, family: str) -> str | None:
+    """What was used, or can be, need not be in use. What caused or replaced something has done so for good."""
+    is_passive = is_participle(clause.wording.split()[0]) and BE.intersection(clause.helpers)
+    is_perfect = {"has", "have"}.intersection(clause.helpers) and relation_type != "USES"
+    if family not in ("cause", "time") and _is_past(clause) and not is_passive and not is_perfect:
+        return "It is not about the present, so it adds nothing."
+    if relation_type == "USES" and _MODALS.intersection(clause.helpers):
+        return "It says what is possible or obligatory, which is not what is so."
+    return None
 
 
 def _is_past(clause: Clause) -> bool:

@@ -73,15 +73,15 @@ def _answer(tx: Tx, known: GraphFacts, query: Query) -> Answer | None:
         found = _from_duties(tx, query, duties)
     elif query.kind == "duties" and query.scope:
         found = None
-    elif unknown := [name for name in query.names if name not in shown]:
-        found = _unknown(tx, unknown)
+    elif not any({part[0].subject, part[0].object} <= {None, *shown} for part in query.parts):
+        found = _unknown(tx, [name for name in query.names if name not in shown])
     elif query.kind == "path":
         found = chains.connection(tx, *(known.key(end or "") for end in query.first[::2]), yes_or_no=query.yes_or_no)
     elif query.kind == "impact":
         found = chains.impact(tx, known.key(query.names[0]), shown[query.names[0]])
     else:
         found = _from_relations(tx, known, query)
-    if found and found.answer == NO_EVIDENCE:
+    if found and (found.answer == NO_EVIDENCE or query.noun):
         given = {each.id for each in (*found.relations, *found.history)}
         found = replace(found, related=[r for r in _held_on(tx, known, list(shown))[0] if r.id not in given])
     return found and replace(found, read_as=_in_words(query, shown))

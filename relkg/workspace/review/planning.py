@@ -9,7 +9,7 @@ from relkg.domain.statements import ANY, Move
 from relkg.domain.states import Maturity
 from relkg.domain.thresholds import rounded
 from relkg.domain.triples import Triple
-from relkg.domain.updates import safety
+from relkg.domain.updates import replacing, safety, times
 from relkg.workspace.graph.facts import CURRENT, GraphFacts
 from relkg.workspace.review import steps
 from relkg.workspace.review.steps import Step
@@ -30,7 +30,7 @@ class Planner:
         planned: dict[Triple | str, tuple[Step, Act]] = {}
         for move in usable:
             planned = planned | self._own_step(move)
-            until = safety.date_of(move, statement, self._known)
+            until = times.date_in(safety.sentences_on(move, statement, self._known))
             for relation in self._removed_by(move):
                 if (triple := tx.rulings.canonical(relation.triple)) not in (*self._added, *planned):
                     planned[triple] = steps.removing(
@@ -103,6 +103,9 @@ class Planner:
             row = self._known.relation(triple)
             removable = CURRENT if move.action == "end" else (*CURRENT, Maturity.NEGATED, Maturity.ENDED)
             found = [row] if row and row.maturity in removable else []
+        if move.action == "end" and found and (why := safety.why_not_ended(found[0], self._statement)):
+            self.notes.append(f"{found[0].object} stays, as {why}; say so if the job has ended.")
+            return []
         if not found:
             sentence = f"{move.subject} {self._tx.schema.reading(triple.type)} {move.object.replace(ANY, 'anything')}"
             self.notes.append(f"The graph does not hold that {sentence}, so there is nothing to remove.")
@@ -119,7 +122,7 @@ class Planner:
         several = sum(other[:2] == triple[:2] for other in self._added) > 1
         ended = []
         for row in others:
-            why = safety.why_not_replaced(move, row.object, self._statement, self._known)
+            why = replacing.why_not_replaced(move, row.object, self._statement, self._known)
             if why or unsure or several or triple.subject not in self._named:
                 why = why or "it is not clearly replaced"
                 self.notes.append(f"{row.object} stays, as {why}; say so if it has ended.")
