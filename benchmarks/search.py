@@ -42,12 +42,12 @@ def is_answered(store: Store, question: dict[str, Any]) -> bool:
 
 
 def milliseconds(store: Store, question: str) -> float:
-    """The best of five runs."""
-    times = []
-    for _ in range(5):
-        started = time.perf_counter()
+    """The best of three runs: in processor time, unless a database server does some of the work."""
+    clock, times = time.process_time if store.database.is_file else time.perf_counter, []
+    for _ in range(3):
+        started = clock()
         search(store, question, FIRST)
-        times.append(1000 * (time.perf_counter() - started))
+        times.append(1000 * (clock() - started))
     return min(times)
 
 

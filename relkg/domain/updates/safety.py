@@ -51,7 +51,7 @@ _ENGLISH = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!?])\s+|[;\n]")
 _ROLE_ENDED = re.compile(
-    r"\b(?:(?:no longer|used to be) (?:an?|the)|an? former|an ex-?|(?:stepped down|resigned) as(?: an?| the)?) ?(.+?)"
+    r"\b(?:(?:no longer|used to be) (?:an?|the) |an? former |an ex-|(?:stepped down|resigned) as (?:an? |the )?)(.+?)"
     r" (?:at|of|for|from|with) "
 )
 
