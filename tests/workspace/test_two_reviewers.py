@@ -167,7 +167,7 @@ def check_edges(store, relations, overruled):
 
 
 def check_nobody_overruled(before, after, reviewer, shown):
-    """Another's verdict that was not on the screen still stands over each quote that is still there."""
+    """Another's verdict that no one has seen and replaced still stands over each quote that is still there."""
     for quote in before.keys() & after.keys():
         for number, verdict in before[quote].items():
             assert verdict.reviewer == reviewer or number in shown or number in after[quote], (quote, verdict)
@@ -185,11 +185,15 @@ def test_no_edge_that_nobody_accepted_and_nobody_overruled_unseen(store, seed):
         shown, in_so_many_words = seen or (set(), False)
         before, relations = relations, graph(store)
         with store.read() as tx:
+            # A verdict that was replaced during a merge stands again while that merge is undone.
+            earlier = (entry.act for entry in standing(tx.snapshot.log[:logged]) if isinstance(entry.act, Verdict))
+            replaced_earlier = {number for verdict in earlier for number in verdict.replaces if action == "merge"}
             new, logged = tx.snapshot.log[logged:], len(tx.snapshot.log)
         overruled.update(entry.batch for entry in new if in_so_many_words)
         check_edges(store, relations, overruled)
         # Taking back one's own merge or retype moves quotes out from under later verdicts, which replaces none.
         if not any(entry.act.action == "undo" for entry in new):
+            shown |= replaced_earlier
             check_nobody_overruled(verdicts_by_quote(before), verdicts_by_quote(relations), reviewer.name, shown)
     assert logged > STEPS / 4
     for reviewer in reviewers:

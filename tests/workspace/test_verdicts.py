@@ -164,6 +164,20 @@ def test_a_merge_keeps_the_quotes_of_two_different_corrections_where_each_review
     assert set(edges(store)) == {"Zeta USES Alpha", "Zeta CAUSES Alpha"}
 
 
+def test_a_merge_that_would_lead_a_rejected_quote_into_an_edge_is_refused(store):
+    load(store, record("a", "Zed"), record("b", relation_type="USES"))
+    decide(store, "Zeta USES Alpha", "retype", "ENABLES")
+    decide(store, "Zeta ENABLES Alpha", "retype", "CAUSES")
+    decide(store, "Zed REQUIRES Alpha", "retype", "ENABLES", by=BEN)
+    decide(store, "Zed ENABLES Alpha", "reject", by=BEN)
+    decisions.undo(store, ANA, curation.merge(store, "Zed", "Zeta", ANA))  # No quote says "Zed enables Alpha" yet.
+    load(store, record("c", "Zed", "ENABLES"))
+    before = maturities(store)
+    with pytest.raises(RelkgError, match=r"Ben rejected .* undo decision 4"):
+        curation.merge(store, "Zed", "Zeta", ANA)
+    assert maturities(store) == before
+
+
 def test_a_split_onto_an_opposite_verdict_is_queued(store):
     load(store, record("a"), record("b", "Omega"))
     decide(store, FACT, "reject")

@@ -8,24 +8,26 @@ from functools import cache, lru_cache, partial
 
 from relkg.domain.cases import Background, Case, cases
 from relkg.domain.proposals import DOUBTS
+from relkg.domain.rulings import Rulings
 from relkg.domain.sources import overlap
 from relkg.domain.triples import KeyedAssertion, Pair, Placed, Triple
 from relkg.store import assertions, documents, proposals
 from relkg.workspace.session import Tx
 
 
-def placed_in(tx: Tx, pairs: Iterable[Pair]) -> dict[Pair, list[Placed]]:
-    """The assertions, live or not, that the rulings put between each pair of concepts."""
+def placed_in(tx: Tx, pairs: Iterable[Pair], rulings: Rulings | None = None) -> dict[Pair, list[Placed]]:
+    """The assertions, live or not, that the present rulings or those given put between each pair of concepts."""
+    rulings = rulings or tx.rulings
     found: dict[Pair, list[Placed]] = {pair: [] for pair in pairs}
     stored: set[Pair] = set()
     amended: set[str] = set()
     for pair in found:
-        keys, ids = tx.rulings.origins(pair)
+        keys, ids = rulings.origins(pair)
         stored |= keys
         amended |= ids
     by_id = {each.id: each for each in assertions.keyed_between(tx.db, sorted(stored))}
     by_id |= {each.id: each for each in assertions.keyed(tx.db, amended - by_id.keys())}
-    for placed in map(tx.rulings.place, by_id.values()):
+    for placed in map(rulings.place, by_id.values()):
         if (between := found.get(placed.triple.pair)) is not None:
             between.append(placed)
     return found

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from relkg.domain.concepts import Node
 from relkg.domain.decisions import Act, Amendment, ConceptChange
+from relkg.domain.displacing import displaced, pairs_at_risk
 from relkg.domain.names import concept_name, name_key
 from relkg.domain.records import Concept
 from relkg.domain.triples import Triple
@@ -53,7 +55,22 @@ def merging(tx: Tx, source: Node, target: Node) -> ConceptChange:
 
 def merge(store: Store, name: str, into: str, by: Author) -> int:
     with decisions.deciding(store, by) as tx:
-        return decisions.record(tx, [merging(tx, find(tx, name), find(tx, into))], by)
+        return record_merges(tx, [merging(tx, find(tx, name), find(tx, into))], by)
+
+
+def record_merges(tx: Tx, acts: Sequence[Act], by: Author, proposals: Sequence[str] = ()) -> int:
+    """Refuses merges that would move quotes out from under a verdict, which would overrule it unseen."""
+    before = tx.rulings
+    batch = decisions.record(tx, acts, by, proposals)
+    at_risk = placing.placed_in(tx, sorted(pairs_at_risk(before, tx.rulings)), before)
+    if found := displaced(before, tx.rulings, chain.from_iterable(at_risk.values())):
+        ruling, triple = found
+        sentence = f"“{triple.subject} {tx.schema.reading(triple.type)} {triple.object}”"
+        raise RelkgError(
+            f"{ruling.in_words(sentence)}, and merging would move its quotes under another correction;"
+            f" undo decision {ruling.entry.batch} in History, and merge again."
+        )
+    return batch
 
 
 def removal(tx: Tx, key: str) -> ConceptChange:

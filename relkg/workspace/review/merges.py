@@ -181,4 +181,4 @@ def decide(store: Store, ids: Sequence[str], action: str, by: Author) -> int:
                 acts.append(Dismissal(keys=found[id][0]))
             else:
                 acts.append(curation.merging(tx, *(ends[::-1] if action == "reverse" else ends)))
-        return decisions.record(tx, acts, by, ids)
+        return curation.record_merges(tx, acts, by, ids)
