@@ -35,6 +35,36 @@ PLANTED = [
     ("Hawser supports IPv6.", "Hawser does not support IPv6, which surprised us."),
     ("Lanyard requires Perl.", "Contrary to the wiki, Lanyard does not require Perl to run."),
     ("Buoyant requires Nginx.", "It is not true that Buoyant requires Nginx."),
+    ("The billing service requires RabbitMQ.", "The billing service does not depend on RabbitMQ."),
+    ("Stevedore uses Memcached for sessions.", "Stevedore does not use Memcached."),
+    ("Tugline uses Elasticsearch.", "Tugline does not use Elasticsearch for anything."),
+    ("The retention policy applies to contractors.", "Contractors are exempt from the retention policy."),
+    ("The travel policy applies to interns.", "Interns are not covered by the travel policy."),
+    ("Winchman requires a GPU.", "A GPU is not required by Winchman."),
+    ("Davit requires Kerberos.", "Davit works without Kerberos."),
+    ("Plimsoll relies on ZooKeeper.", "Plimsoll has no dependency on ZooKeeper."),
+    ("Ballast integrates with Jira.", "Ballast is incompatible with Jira."),
+    ("Bilgewatch is compatible with Windows.", "Bilgewatch is not compatible with Windows."),
+    ("Cold storage prevents spoilage.", "Cold storage does not prevent spoilage in practice."),
+    ("Overfishing causes coral loss.", "Our study found that overfishing does not cause coral loss."),
+    ("Sextant requires a licence key.", "Despite what the manual says, Sextant does not require a licence key."),
+    ("Chartroom uses OpenSSL.", "Chartroom never used OpenSSL."),
+    ("Foghorn depends on Twilio.", "As of March 2025, Foghorn no longer depends on Twilio."),
+    ("Halyard uses Terraform.", "We confirmed with the team that Halyard does not use Terraform."),
+    ("Spinnaker requires Helm.", "In its current form, Spinnaker does not require Helm."),
+    ("Jetty uses Log4j.", "For the avoidance of doubt, Jetty does not use Log4j."),
+    ("Mainsail requires SELinux.", "Mainsail does not require SELinux at this time."),
+    ("The Port Code applies to yachts.", "The Port Code does not apply to yachts, as the court held in 2019."),
+    ("Rudder enables single sign-on.", "Rudder prevents single sign-on."),
+    ("Anchorage supports SAML.", "SAML is not supported by Anchorage."),
+    ("Lifeline uses GPS.", "Lifeline used GPS until 2022."),
+    ("Purser uses Stripe.", "Purser has switched from Stripe to Adyen."),
+    ("Galley is a component of Steward.", "Galley is no longer part of Steward."),
+    ("Bosun requires root access.", "Bosun does not require root access, for security reasons."),
+    ("Coxswain uses gRPC.", "On closer inspection, Coxswain does not use gRPC."),
+    ("Deckhand requires Node.js.", "Unlike older tools, Deckhand doesn't need Node.js."),
+    ("Ensign uses cookies.", "Ensign does not use cookies of any kind."),
+    ("Flotsam requires a database.", "Flotsam does not require a database in order to work."),
 ]
 
 
@@ -53,13 +83,15 @@ def report(folder: Path, paths: list[Path]) -> None:
     workspace = Workspace(str(folder / "documents.db"))
     for path in paths:
         workspace.ingest(path)
+    quotes = [quote for relation in workspace.relations() for quote in relation.evidence]
+    print(f"{sum(bool(quote.locator) for quote in quotes)} of {len(quotes)} quotes have a locator")
     for maturity in ("CONFLICTING", "VALIDATED"):
         relations = list(workspace.relations(maturity))
-        print(f"# {maturity}: {len(relations)}")
+        print(f"# {maturity}: {len(relations)}, on {sum(bool(each.queue) for each in relations)} cards")
         for relation in relations:
-            print(f"{relation.subject} {relation.relation_type} {relation.object}")
-            for quote in relation.evidence:
-                print(f"  {'-' if quote.is_negated else '+'} {' '.join(quote.evidence.split())}")
+            print(f"{relation.subject} {relation.relation_type} {relation.object}{relation.qualification}")
+            for quote in (*relation.evidence, *relation.opposing):
+                print(f"  {quote.stance.value}: {' '.join(quote.evidence.split())} ({quote.citation})")
 
 
 def main() -> None:

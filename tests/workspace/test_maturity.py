@@ -80,6 +80,16 @@ def test_a_dismissed_relation_opposes_nothing(store, action):
     assert maturities(store)["Zeta ENABLES Alpha"] == "VALIDATED"
 
 
+@pytest.mark.parametrize(("scope", "maturity"), [(None, "CONFLICTING"), ("Alpha used for credit", "CANDIDATE")])
+def test_a_kind_that_holds_of_only_some_opposes_nothing(store, scope, maturity):
+    load(
+        store,
+        record("a", "Zeta", "SUBTYPE_OF", "Alpha"),
+        record("b", "Alpha", "SUBTYPE_OF", "Zeta", context_hint=scope),
+    )
+    assert set(maturities(store).values()) == {maturity}
+
+
 def test_a_symmetric_relation_is_one_either_way(store):
     load(store, record("a", "Zeta", "INTEGRATES_WITH", "Alpha"), record("b", "Alpha", "INTEGRATES_WITH", "Zeta"))
     assert only(store).maturity == "VALIDATED"

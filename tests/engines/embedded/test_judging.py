@@ -42,18 +42,29 @@ VERDICTS = {
         "Zeta, which uses Alpha, does not run on Windows.",
         "Zeta uses Alpha. No other database works.",
         "Zeta is a scheduler. It uses Alpha.",
+        "There is no doubt that Zeta uses Alpha.",
+        "According to the manual, Zeta uses Alpha.",
+        "Contrary to the rumour, Zeta uses Alpha.",
+        "Zeta does not use Beta, only Alpha.",
     ],
     "hedged": [
         "A blog claims that Zeta uses Alpha.",
         "Zeta is rumoured to use Alpha.",
         "The vendor boasts that Zeta uses Alpha.",
         "Zeta allegedly uses Alpha.",
+        "According to an insider, Zeta uses Alpha.",
+        "Under the mayor's plan, Zeta uses Alpha.",
+        "Zeta used Alpha.",
+        "Beta allows Zeta to use Alpha.",
     ],
     "denial": [
         "It is a myth that Zeta uses Alpha.",
         "We ruled out that Zeta uses Alpha.",
         "At no point does Zeta use Alpha.",
         "Zeta refuses to use Alpha.",
+        "Not for a moment does Zeta use Alpha.",
+        "Zeta uses Alpha. Actually, no, it doesn't.",
+        "Every service but Zeta uses Alpha.",
         "Zeta uses Beta instead of Alpha.",
         "Zeta compresses files without using Alpha.",
         "Does Zeta use Alpha? No.",
@@ -68,6 +79,8 @@ VERDICTS = {
         "Zeta used to use Alpha.",
         "Zeta migrated from Alpha to Beta.",
         "Zeta has dropped Alpha.",
+        "Back then, Zeta used Alpha.",
+        "Zeta has ended its use of Alpha.",
     ],
     "nothing": [
         "We found no evidence that Zeta uses Alpha.",
@@ -78,6 +91,9 @@ VERDICTS = {
         "Under the proposal, Zeta uses Alpha.",
         "Zeta will use Alpha next year.",
         "Suppose Zeta uses Alpha.",
+        "In our toy example, Zeta uses Alpha.",
+        "Zeta is not a tool that uses Alpha.",
+        "Unlike Zeta, Beta uses Alpha through a proxy.",
         "Zeta would have used Alpha.",
         "Open question: does Zeta use Alpha",
         'Type "Zeta uses Alpha" into the box.',
@@ -97,6 +113,7 @@ def test_what_counts_as_said(expected, text):
     ("text", "qualifiers"),
     [
         ("Zeta does not use Alpha on Windows.", {"context_hint": "on Windows"}),
+        ("In test mode, Zeta does not use Alpha.", {"context_hint": "in test mode"}),
         ("Zeta uses Alpha unless the data are encrypted.", {"exception": "unless the data are encrypted"}),
         ("Zeta has used Alpha since 25 May 2018.", {"since": "25 May 2018"}),
         ("Zeta used Alpha until March 2024.", {"until": "March 2024"}),
@@ -105,6 +122,7 @@ def test_what_counts_as_said(expected, text):
         ("In fact, Zeta does not use Alpha at all.", {}),
         ("In our tests, Zeta did not use Alpha in any configuration.", {}),
         ("Zeta does not use Alpha and runs on Linux.", {}),
+        ("On closer inspection, Zeta does not use Alpha, for security reasons.", {}),
         ("According to the audit, Zeta does not use Alpha, which surprised us.", {}),
     ],
 )
@@ -123,6 +141,21 @@ def test_qualifiers(text, qualifiers):
 def test_a_carve_out_keeps_its_words(rest, scope):
     said = judged(f"The Zeta Act does not apply to AI systems{rest}", "Zeta Act", "APPLIES_TO", "AI systems")
     assert (verdict(said), said.object.name, said.qualifiers.context_hint) == ("denial", "AI systems", scope)
+
+
+@pytest.mark.parametrize(
+    ("text", "scope"),
+    [("Most brokers use Alpha.", "for most brokers"), ("The fee applies to brokers that use Alpha.", "in some cases")],
+)
+def test_what_holds_of_only_some_is_conditional(text, scope):
+    said = judged(text, "brokers")
+    assert (said.stance.conditional, said.qualifiers.context_hint) == (True, scope)
+
+
+def test_a_wider_name_is_a_kind_of_a_narrower_only_within_a_scope():
+    assert judged("Brokers are classified as risky brokers.", "Brokers", "SUBTYPE_OF", "risky brokers") is None
+    said = judged("Brokers used for trading are risky brokers.", "Brokers", "SUBTYPE_OF", "risky brokers")
+    assert said.qualifiers.context_hint == "Brokers used for trading"
 
 
 def test_the_evidence_takes_in_the_denial():

@@ -173,7 +173,7 @@ def _stance(clause: Clause, context: Truth, *, aside: bool, over: bool) -> tuple
     settled = aside or context == Truth.DENIED  # "We were wrong" settles what was only reported or asked.
     truths = [context] if settled else [context, factuality.truth_of(clause), mood_of(clause)]
     ending = timing.ending_word(clause) or (clause.word if over else None)
-    if Truth.UNSAID in truths or scope.is_partial(clause):
+    if Truth.UNSAID in truths or scope.is_partial(clause) or negation.is_unlike_in_manner(clause):
         return None, None
     hedged, refuted = Truth.HEDGED in truths, Truth.DENIED in truths
     negated = not aside and negation.is_negated(clause)

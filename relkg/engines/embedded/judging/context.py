@@ -35,7 +35,8 @@ def in_context(text: str, unit: Unit, clause: Clause) -> tuple[Truth, Span]:
     if reply and end - last < _REACH // 2:
         return Truth.DENIED, (start, reply.end())
     asks = pattern("question").match(before(clause.word)) or text[start:end].rstrip("\"'”’)").endswith("?")
-    if asks or pattern("made_up").search(opening) or (is_main and pattern("planned_tail").search(text, last, end)):
+    made_up = pattern("made_up").search(text, first - len(opening), last)
+    if asks or made_up or (is_main and pattern("planned_tail").search(text, last, end)):
         return Truth.UNSAID, (start, end)
     one, other = sorted(word.start for word in places[:2])
     quotes = (quote for quote in _QUOTED.finditer(text, start, end) if quote[0].count(" ") > 1)

@@ -81,7 +81,9 @@ def _link(word: Token) -> Truth:
     if is_content_clause(word):
         return _framed(word.head, word)
     if word.dep_ in ("relcl", "acl"):
-        return Truth.UNSAID if _may_not_exist(word.head) else Truth.HEDGED if _is_only_setting(word) else Truth.PASSED
+        if _may_not_exist(word.head) or _is_pictured(word):
+            return Truth.UNSAID
+        return Truth.HEDGED if _is_only_setting(word) else Truth.PASSED
     if word.dep_ == "advcl" and marks:
         return Truth.PASSED if marks & listed("passing_marks") else Truth.HEDGED
     if word.dep_ in ("advcl", "xcomp", "pcomp"):  # "may be used to prevent", "plans to do so by using"
@@ -104,6 +106,8 @@ def _framed(head: Token, clause: Token) -> Truth:
     frame = [*holders, *near, *(word for noun in near for word in children(noun, "det", "amod", "neg", "advmod"))]
     negated = any(denies(word) or word.lower_ in listed("doubting_words") for word in frame)
     wording = " ".join(word.lower_ for word in sorted(set(frame), key=lambda word: word.i))
+    if pattern("beyond_doubt").search(before(clause)):
+        return Truth.PASSED
     if any(is_among(word, "refuting_words") for word in frame) or re.search(r"\brul\w+ (?:\w+ )?out\b", wording):
         return Truth.UNSAID if negated or has_modal(holders) else Truth.DENIED
     if any(is_among(word, "presupposing_words") for word in (head, *children(head, "acomp", "attr"))):
@@ -143,6 +147,16 @@ def _is_only_setting(verb: Token) -> bool:
         return True
     above = [noun, *noun.ancestors][:3]
     return (setting or verb.tag_ == "VBG") and any(is_among(word, "unreal_words") for word in above)
+
+
+def _is_pictured(verb: Token) -> bool:
+    """Imagine Zeta using Alpha. Zeta is not something that uses Alpha."""
+    noun = verb.head
+    if noun.dep_ == "attr":
+        return any(map(denies, children(noun.head, "neg")))
+    above = noun.head.head if noun.dep_ == "pobj" and noun.head.lower_ in ("of", "about") else noun.head
+    active = verb.dep_ == "acl" and child(verb, "agent", "aux") is None and noun.dep_ in ("dobj", "pobj")
+    return active and is_among(above, "picturing_verbs")
 
 
 def _may_not_exist(noun: Token) -> bool:

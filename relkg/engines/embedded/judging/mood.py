@@ -51,7 +51,7 @@ def _is_only_planned(clause: Clause, chain: list[Token]) -> bool:
         is_unreal(above)
         or (clause.word.tag_ == "VBN" and bool(pattern("counterfactual").search(lead)))
         or (any(word.lower_ in ("will", "'ll") for word in helpers(chain)) and _is_forecast(clause))
-        or bool(pattern("not_come_about").search(lead))
+        or bool(pattern("not_come_about").search(before(clause.word, 7)))
     )
 
 
@@ -80,7 +80,17 @@ def _is_hedged(clause: Clause, chain: list[Token]) -> bool:
         return True  # "Configure Zeta to use Alpha" says that it can.
     if clause.type == "REPLACES" and is_among(clause.word, "moving_verbs") and clause.word.tag_ in ("VB", "VBG"):
         return True  # So does "how to migrate from Alpha to Zeta".
+    if _is_only_allowed(clause, chain[-1]):
+        return True
     return any(_leaves_open(governor, word, clause) for word, governor in pairwise(chain))
+
+
+def _is_only_allowed(clause: Clause, verb: Token) -> bool:
+    """That Beta "allows Zeta to use Alpha" says that Zeta can."""
+    allower = verb.head if verb.dep_ == "ccomp" else verb
+    doer = child(verb, "nsubj") if verb.dep_ == "ccomp" else child(verb, "dobj")
+    allowed = is_among(allower, "allowing_verbs") and allower.i < clause.word.i and not is_negated(clause)
+    return allowed and doer is not None and doer in clause.ends and not set(children(allower, "nsubj")) & {*clause.ends}
 
 
 def _leaves_open(governor: Token, word: Token, clause: Clause) -> bool:
@@ -107,7 +117,7 @@ def is_unreal(chain: list[Token]) -> bool:
 
 
 def _is_intention(word: Token) -> bool:
-    if word.lower_ in ("intended", "meant", "considered") and is_passive(word):
+    if word.lower_ in ("intended", "meant", "considered") and is_passive(word) and after(word, 1) != "using":
         return word.lower_ != "considered" and before(word, 1) in ("was", "were")
     if word.lower_ in ("going", "about", "like"):
         return after(word, 1) == "to"

@@ -27,6 +27,8 @@ def denies(word: Token) -> bool:
 def is_negated(clause: Clause) -> bool:
     """Whether "not", "no", "at no point" or the like governs the relation."""
     chain = governors(clause.word)
+    if pattern("correction").search(before(phrase_start(max(clause.ends, key=lambda end: end.i)), 4)):
+        return False  # Beta in "does not apply to Alpha, only to Beta"
     nouns = [*clause.ends, *(word for word in (*chain, *clause.predicate) if is_noun(word))]
     if (subject := child(chain[-1], "nsubj", "nsubjpass")) is not None:
         nouns.append(subject)
@@ -57,6 +59,13 @@ def _does_not(end: Token) -> bool:
     verb = end.head
     elided = end.dep_ == "nsubj" and verb.lemma_ == "do" and child(verb, "dobj", "xcomp", "prep") is None
     return elided and child(verb, "neg") is not None
+
+
+def is_unlike_in_manner(clause: Clause) -> bool:
+    """In "Unlike Beta, Zeta talks to Alpha over gRPC", Beta may well talk to Alpha."""
+    unlike = any(before(phrase_start(end), 1) == "unlike" for end in clause.ends)
+    following = clause.word.doc[clause.last + 1 : clause.last + 2]
+    return unlike and any(word.pos_ == "ADP" and word.head == clause.word for word in following)
 
 
 def reversals(clause: Clause) -> int:

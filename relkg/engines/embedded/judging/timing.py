@@ -6,7 +6,15 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from relkg.engines.embedded.judging.clauses import Clause, after, before, governors, helpers, phrase_start
+from relkg.engines.embedded.judging.clauses import (
+    Clause,
+    after,
+    before,
+    governors,
+    helpers,
+    is_content_clause,
+    phrase_start,
+)
 from relkg.engines.embedded.lexicon import listed, pattern, stem
 from relkg.engines.embedded.parsing import word_of, written
 from relkg.engines.embedded.syntax import child, children, is_among, is_noun, is_passive, subject_of
@@ -75,7 +83,7 @@ def _is_put_in_the_past(clause: Clause) -> bool:
 
 
 def is_of_another_time(clause: Clause) -> bool:
-    """Whether it may not hold now, though nothing ends it: "In 2019 Zeta used Alpha", "The planned Zeta uses Alpha"."""
+    """Whether it may not hold now, though nothing ends it: "Zeta used Alpha", "The planned Zeta uses Alpha"."""
     verb = governors(clause.word)[-1]
     subject = child(verb, "nsubj")
     if clause.type in TIMELESS_TYPES or subject is None:
@@ -85,9 +93,8 @@ def is_of_another_time(clause: Clause) -> bool:
     tenses = {word.tag_ for word in (verb, *children(verb, "aux"))}
     if clause.type in ("CAUSES", "PREVENTS") or "VBD" not in tenses or is_among(verb, "releasing_verbs"):
         return False
-    placed = any(word.dep_ in ("prep", "advcl", "npadvmod") for word in verb.lefts)
-    contrasted = any(word.lower_ in ("but", "now", "today") for word in verb.doc[clause.last :])
-    return verb.dep_ == "ROOT" and (placed or contrasted or "VBN" in tenses)
+    is_main = verb.dep_ == "ROOT" or (verb.dep_ in ("conj", "ccomp") and not is_content_clause(verb))
+    return is_main and verb in (clause.word, clause.word.head)
 
 
 def removal_of(noun: Token, near: Token) -> Token | None:
@@ -186,6 +193,8 @@ def is_announced(clause: Clause, ending: Token, *, negated: bool) -> bool:
     """Whether the ending is itself stated: not denied, and no instruction."""
     if ending.lower_ in ("longer", "anymore") or pattern("any_more").search(after(clause.word, 12)):
         return True
+    if ending == clause.word and "only" in (before(ending, 1), after(ending, 1)):
+        return False  # What has ended is that it "only worked with" it.
     if ending.pos_ != "VERB" or ending == clause.word:
         return not negated and (ending != clause.word or not is_instruction(ending))
     return not is_instruction(ending) and not any(word.dep_ == "neg" for word in helpers(governors(ending)))
