@@ -21,7 +21,7 @@ _WORDINGS = {
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"]
 
 
-def _word(number: int) -> str:
+def word(number: int) -> str:
     return "".join(_SYLLABLES[number // len(_SYLLABLES) ** place % len(_SYLLABLES)] for place in range(4))
 
 
@@ -31,7 +31,7 @@ def records(count: int, seed: int = 1) -> Iterator[dict[str, Any]]:
     triples: list[tuple[str, str, str]] = []
 
     def concept() -> str:
-        return _word(int(count // 10 * rng.random() ** 3)).capitalize()
+        return word(int(count // 10 * rng.random() ** 3)).capitalize()
 
     for number in range(count):
         if number % 100 == 0:
@@ -41,7 +41,7 @@ def records(count: int, seed: int = 1) -> Iterator[dict[str, Any]]:
         else:
             subject, kind, target = concept(), rng.choice(list(_WORDINGS)), f"{concept()} unit"
             triples.append((subject, kind, target))
-        filler = " ".join(_word(rng.randrange(10**6)) for _ in range(8))
+        filler = " ".join(word(rng.randrange(10**6)) for _ in range(8))
         yield {
             "document": f"source {seed}-{number // PER_DOCUMENT}",
             "subject": subject,

@@ -35,7 +35,7 @@ PAGES = {
     "concepts": "[data-testid=stDataFrame]",
     "graph": "body[data-drawn]",
     "ask": "text=Show the plan",
-    "export": "[data-testid=stDownloadButton]",
+    "export": "button:has-text('Download')",
     "overview": "text=Draw a sample",
     "history": "[data-testid=stDataFrame]",
     "settings": "text=Accept without review",

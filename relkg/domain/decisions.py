@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Annotated, Literal
@@ -126,5 +127,16 @@ def undone_batches(log: tuple[Entry, ...]) -> set[int]:
 
 
 def standing(log: tuple[Entry, ...]) -> list[Entry]:
-    undone = undone_batches(log)
-    return [entry for entry in log if entry.batch not in undone and not isinstance(entry.act, Undo)]
+    return list(newest_standing(log))[::-1]
+
+
+def newest_standing(log: tuple[Entry, ...]) -> Iterator[Entry]:
+    """The entries that stand, from the last one back. It reads no more of the log than is asked for."""
+    undone: set[int] = set()
+    for entry in reversed(log):
+        if entry.batch in undone:
+            continue
+        if isinstance(entry.act, Undo):
+            undone.add(entry.act.batch)
+        else:
+            yield entry

@@ -33,6 +33,8 @@ _OWN_MEANING = frozenset({
 _LONGEST_ACRONYM = 6
 """A longer word in capitals is more likely a heading's (CONTROLLERS) than an acronym."""
 _TRADE_MARKS = dict.fromkeys(map(ord, "™℠®©"))
+_LOOSE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
+"""A space between digits stays: "1 2" is not "12"."""
 _MOST_TOKENS = 14
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\S")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -62,15 +64,16 @@ def name_key(name: str, *, finely: bool = True) -> str:
 
     Without `finely`, SARS is SAR and securities are security, as they are in the ids of assertions.
     """
-    words = unicodedata.normalize("NFKC", name.translate(_TRADE_MARKS) if finely else name).split()
+    words = unicodedata.normalize(
+        "NFKC", name.translate(_TRADE_MARKS) if finely and not name.isascii() else name
+    ).split()
     if len(words) > 1 and words[0].casefold() in _ARTICLES and not _is_letter_label(words):
         words = words[1:]
     lowered = [word.casefold() for word in words]
     for at, word in enumerate(words):
         if lowered[at + 1 : at + 2] in ([], ["of"]) and not (finely and _keeps_its_s(word, words)):
             lowered[at] = _singular(word)
-    # A space between digits stays: "1 2" is not "12".
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(lowered))
+    return _LOOSE_SPACE.sub("", " ".join(lowered))
 
 
 def _is_letter_label(words: list[str]) -> bool:
@@ -88,7 +91,7 @@ def _keeps_its_s(word: str, name: list[str]) -> bool:
 def _singular(word: str) -> str:
     """A stem that a word shares with its regular plural. It is never shown, so it need not be a word."""
     written, word = word, word.casefold()
-    if word in _NOT_PLURALS:
+    if not word.endswith(("s", "e")) or word in _NOT_PLURALS:
         return word
     if word in _PLURALS or _PLURAL_ACRONYM.fullmatch(written):
         return word[:-1]

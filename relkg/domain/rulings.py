@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import combinations, count, product, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from relkg.domain.aliases import Aliases
@@ -101,16 +101,48 @@ class Rulings:
         """Concepts that are not to be proposed for a merge."""
         self._redirected_to: dict[Triple, frozenset[Triple]] = {}
         self._verdict_entries: dict[int, Entry] = {}
+        self._last_far_reaching = 0
+        """The last batch that did more than judge relations. A later one can be undone without folding again."""
+        self._replaced: dict[tuple[int, Triple], tuple[Ruling, ...]] = {}
+        """By a verdict's number and relation, the verdicts that stood there before it."""
+        self._extends: dict[Triple, tuple[Ruling, ...]] | None = None
+        self._rejudged: set[Triple] = set()
+        """The verdicts that these were copied from, if they were, and the relations on which they may differ."""
         self._fold(entries)
+        self._index()
 
     def extended(self, entries: Sequence[Entry]) -> Rulings | None:
         """The rulings after these further entries, or None if one of them can change what earlier ones mean."""
-        if any(isinstance(entry.act, ConceptChange | Undo) for entry in entries):
+        if any(isinstance(entry.act, ConceptChange) for entry in entries):
             return None
         later = copy(self)
         vars(later).update({name: value.copy() for name, value in vars(self).items() if isinstance(value, dict | set)})
-        later._fold(self._carried_over(entries))
+        later._extends, later._rejudged = self.verdicts, set()
+        for entry in self._carried_over(entries):
+            if not isinstance(entry.act, Undo):
+                later._fold([entry])
+            elif not later._take_back(entry.act.batch):
+                return None
+        if later._last_far_reaching != self._last_far_reaching:
+            later._index()
         return later
+
+    def _take_back(self, batch: int) -> bool:
+        """Undo a batch of plain verdicts that nothing later rests on. Gives False if it is any other batch."""
+        numbers = (self._verdict_entries.get(number) for number in count(batch))
+        entries = list(takewhile(lambda entry: entry and entry.batch == batch, numbers))
+        if batch <= self._last_far_reaching or not entries:
+            return False
+        for entry in reversed(entries):
+            assert entry and isinstance(entry.act, Verdict)
+            del self._verdict_entries[entry.id]
+            for triple in self._judged_by(entry.act):
+                if self.verdicts.pop(triple)[-1].entry is not entry:
+                    return False
+                if earlier := self._replaced.pop((entry.id, triple), None):
+                    self.verdicts[triple] = earlier
+                self._rejudged.add(triple)
+        return True
 
     def _carried_over(self, entries: Iterable[Entry]) -> list[Entry]:
         acts = ((entry, self.namesakes.carried_over(entry.act)) for entry in entries)
@@ -121,6 +153,8 @@ class Rulings:
         merges = ((e.id, e.act) for e in entries if isinstance(e.act, ConceptChange) and e.act.action == "merge")
         merged_at = {key: number for number, merge in merges for key in merge.keys}
         for entry in entries:
+            if not _only_judges(entry):
+                self._last_far_reaching = entry.batch
             if isinstance(entry.act, Verdict):
                 self._fold_verdict(entry.act, entry)
             elif isinstance(entry.act, Amendment):
@@ -129,7 +163,6 @@ class Rulings:
                 self._fold_concept_change(entry.act, merged_later=merged_at.get(entry.act.keys[0], 0) > entry.id)
             elif isinstance(entry.act, Dismissal) and (entry.proposal or "").startswith("m_"):
                 self.told_apart.add(pair_of(*map(self.root, entry.act.keys)))
-        self._index()
 
     def root(self, key: str) -> str:
         return self.aliases.roots.get(key, key)
@@ -220,7 +253,8 @@ class Rulings:
         hidden = (self.banned ^ old.banned) | _differing(self.removed, old.removed)
         keys = _differing(self.aliases.roots, old.aliases.roots)
         keys |= {key for side in (old, self) for root in hidden for key in side.aliases.members(root)}
-        triples = _differing(self.verdicts, old.verdicts) | _differing(self.stated, old.stated)
+        rejudged = self._rejudged if self._extends is old.verdicts else _differing(self.verdicts, old.verdicts)
+        triples = rejudged | _differing(self.stated, old.stated)
         triples |= self.vouched ^ old.vouched
         assertions = _differing(self.edits, old.edits)
         proposals = _differing(self.closed, old.closed)
@@ -264,10 +298,21 @@ class Rulings:
             if verdict.outcome is Outcome.ACCEPT:
                 self.vouched.add(self.canonical(verdict.triples[0]))
         if author := self._verdict_entries.get(verdict.carried or entry.id):
-            for triple in dict.fromkeys(map(self.canonical, verdict.triples)):
-                if self._is_emptied(triple) and triple not in self.redirects_before_merge.values():
-                    triple = self.redirects[triple]  # A merge has brought it under another's redirect.
+            for triple in self._judged_by(verdict):
+                if triple in self.verdicts:
+                    self._replaced[entry.id, triple] = self.verdicts[triple]
                 self.verdicts[triple] = (*self._unreplaced(triple, verdict, verdict.triples), Ruling(verdict, author))
+                if self._extends is not None:
+                    self._rejudged.add(triple)
+
+    def _judged_by(self, verdict: Verdict) -> Iterable[Triple]:
+        """The relations that a verdict is on. A merge may have brought one under another's redirect."""
+        return dict.fromkeys(
+            self.redirects[each]
+            if self._is_emptied(each) and each not in self.redirects_before_merge.values()
+            else each
+            for each in map(self.canonical, verdict.triples)
+        )
 
     def _is_emptied(self, triple: Triple) -> bool:
         """Whether a redirect has taken everything away from this relation."""
@@ -300,6 +345,7 @@ class Rulings:
         if unseen := self._unreplaced(source, verdict, verdict.sources):
             self.verdicts[target] = (*self.verdicts.get(target, ()), *unseen)
         self.verdicts.pop(source, None)
+        self._rejudged |= {source, target}
         if source in self.stated:
             self.stated.setdefault(target, self.stated.pop(source))
         if source in self.vouched:
@@ -359,6 +405,12 @@ class Rulings:
                 self._stated_in[triple.pair].append(triple)
 
 
+def _only_judges(entry: Entry) -> bool:
+    """Whether it is a verdict that moves nothing, states nothing and answers no proposal."""
+    act = entry.act
+    return isinstance(act, Verdict) and not (act.sources or act.stated or act.concepts or act.carried or entry.proposal)
+
+
 def _in_force(log: tuple[Entry, ...]) -> list[Entry]:
     """The standing entries. A change to a concept lets go of the aliases that an undone merge or rename gave it."""
     undone, let_go, entries = undone_batches(log), set[str](), []
@@ -377,4 +429,6 @@ def _in_force(log: tuple[Entry, ...]) -> list[Entry]:
 
 
 def _differing(one: Mapping[K, object], other: Mapping[K, object]) -> set[K]:
+    if one == other:  # Far quicker, and the usual case.
+        return set()
     return {key for key, value in one.items() if other.get(key) != value} | (other.keys() - one.keys())

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from relkg.domain.names import fold
@@ -19,6 +21,19 @@ _EXACT_UP_TO = 50
 _FEW = 10
 _DEFINITION = re.compile(r"""(?i)[‘'"“«][^‘’'"“”«»]{1,80}[’'"”»],? (?:shall )?(?:means?|refers? to|is defined as)\b""")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+
+
+class _Quotes(NamedTuple):
+    """What one document says for a relation, in the forms in which it is compared."""
+
+    sentences: set[str]
+    unpunctuated: list[str]
+    joined: str
+
+    @classmethod
+    def of(cls, quotes: list[str]) -> _Quotes:
+        sentences = {fold(gist(quote)) for quote in quotes}
+        return cls(sentences, [each.rstrip(".;:!。 ") for each in sentences], "\n".join(sentences))
 
 
 def word_runs(text: str) -> bytes:
@@ -52,7 +67,7 @@ def group_sources(
     documents = sorted(quotes)
     if len(documents) < 2:
         return [documents] if documents else []
-    folded = {document: {fold(gist(quote)) for quote in quotes[document]} for document in documents}
+    folded = {document: _Quotes.of(quotes[document]) for document in documents}
     leader = {document: document for document in documents}
 
     def find(document: str) -> str:
@@ -62,9 +77,13 @@ def group_sources(
         return document
 
     def compare(document: str, others: Iterable[str]) -> None:
-        for other in others:
+        apart = {other: folded[other] for other in others if find(other) != find(document)}
+        alike = _with_a_similar_quote(folded[document], apart, similar)
+        for other in apart:
             if find(other) != find(document) and (
-                any(_are_alike(a, b, similar) for a in folded[document] for b in folded[other])
+                other in alike
+                or _holds_whole(folded[document], folded[other])
+                or _holds_whole(folded[other], folded[document])
                 or are_copies(*sorted((document, other)))
             ):
                 leader[find(document)] = find(other)
@@ -80,7 +99,7 @@ def group_sources(
             compare(document, models)
         first_with: dict[str, str] = {}
         for document in documents:
-            for quote in folded[document]:
+            for quote in folded[document].sentences:
                 leader[find(document)] = find(first_with.setdefault(quote, document))
     groups: dict[str, list[str]] = {}
     for document in documents:
@@ -93,7 +112,20 @@ def is_definition(quote: str) -> bool:
     return bool(_DEFINITION.search(quote))
 
 
-def _are_alike(one: str, other: str, similar: float) -> bool:
+def _with_a_similar_quote(mine: _Quotes, others: Mapping[str, _Quotes], similar: float) -> set[str]:
+    """One call compares a sentence with all the others, many times as fast as a call for each."""
+    owners = [document for document, quotes in others.items() for _ in quotes.sentences]
+    theirs = [sentence for quotes in others.values() for sentence in quotes.sentences]
+    return {
+        owners[at]
+        for sentence in mine.sentences
+        for _, score, at in process.extract(
+            sentence, theirs, scorer=Indel.normalized_similarity, score_cutoff=similar, limit=None
+        )
+        if rounded(score) > similar
+    }
+
+
+def _holds_whole(one: _Quotes, other: _Quotes) -> bool:
     """A sentence that has only gained a clause is the same sentence, however long the clause."""
-    shorter, longer = (one, other) if len(one) <= len(other) else (other, one)
-    return shorter.rstrip(".;:!。 ") in longer or rounded(Indel.normalized_similarity(one, other)) > similar
+    return any(map(one.joined.__contains__, other.unpunctuated))

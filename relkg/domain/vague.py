@@ -41,13 +41,14 @@ _GENERIC = frozenset(
         use value version way work article annex chapter paragraph recital""".split(),  # noqa: SIM905
     )
 )
+_LETTER = re.compile(r"\w")
 _DETERMINER = re.compile(r"^(?:the|an?|this|that|these|those|such|its|their|our|your|any|some|other) ")
 
 
 def why_no_concept(name: str) -> str | None:
     """What a name is instead of a concept, or None for a name that may be one."""
     folded = fold(name)
-    if not re.search(r"\w", folded):
+    if not _LETTER.search(folded):
         return "no name"
     if SELF_REFERENCE.fullmatch(folded):
         return None

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from relkg.domain.config import Config
 from relkg.domain.decisions import ACTS, Entry
-from relkg.store.sql import insert_all, select_in
+from relkg.store.sql import insert_all, select_in, selecting
 from relkg.store.tables import acronyms, decisions, state
 
 
@@ -45,8 +45,8 @@ def drop_lessons(db: Connection, document: str, *, unless_in: str = "") -> None:
 def entries(db: Connection, known: tuple[Entry, ...] = ()) -> tuple[Entry, ...]:
     """The whole log. It only grows, and ids count from 1, so entries already known are not read again."""
     known = known[: db.scalar(select(func.max(decisions.c.id))) or 0]
-    rows = db.execute(select(decisions).where(decisions.c.id > len(known)).order_by(decisions.c.id)).mappings()
-    return known + tuple(Entry(**{**row, "act": ACTS.validate_json(row["act"])}) for row in rows)
+    rows = db.execute(selecting(decisions, Entry).where(decisions.c.id > len(known)).order_by(decisions.c.id)).all()
+    return known + tuple(Entry(number, batch, ACTS.validate_json(act), *rest) for number, batch, act, *rest in rows)
 
 
 def append(db: Connection, new: Sequence[Entry]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -25,28 +26,51 @@ class Snapshot:
     rulings: Rulings
 
 
-class Tx:
-    """One transaction of one use case."""
+class Known(NamedTuple):
+    """What one transaction hands on to the next."""
 
-    def __init__(self, db: Connection, snapshot: Snapshot | None) -> None:
-        self.db = db
-        self.snapshot = _current(db, snapshot)
+    token: str
+    config: Config
+    schema: Schema
+    snapshot: Snapshot | None
+    """The last that was needed, which may be of an earlier token."""
+
+
+class Tx:
+    """One transaction of one use case. A reader folds the decisions only if it asks for them."""
+
+    def __init__(self, db: Connection, known: Known | None, *, writing: bool = True) -> None:
+        self.db, self.known = db, _current(db, known)
+        if writing:  # It must see the rulings as they were before its own changes.
+            self._fold()
 
     def reload(self) -> None:
         """See this transaction's own changes to decisions, acronyms and settings."""
-        self.snapshot = _current(self.db, self.snapshot)
+        self.known = _current(self.db, self.known)
+        self._fold()
 
     @property
     def config(self) -> Config:
-        return self.snapshot.config
-
-    @property
-    def rulings(self) -> Rulings:
-        return self.snapshot.rulings
+        return self.known.config
 
     @property
     def schema(self) -> Schema:
-        return self.snapshot.rulings.schema
+        return self.known.schema
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._fold()
+
+    @property
+    def rulings(self) -> Rulings:
+        return self._fold().rulings
+
+    def _fold(self) -> Snapshot:
+        snapshot = self.known.snapshot
+        if snapshot is None or snapshot.token != self.known.token:
+            snapshot = _folded(self.db, self.known)
+            self.known = self.known._replace(snapshot=snapshot)
+        return snapshot
 
 
 class Store:
@@ -54,27 +78,29 @@ class Store:
 
     def __init__(self, location: str) -> None:
         self.database = Database(location)
-        self._snapshot: Snapshot | None = None
+        self._known: Known | None = None
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
         with self.database.read() as db:
-            tx = Tx(db, self._snapshot)
-            self._snapshot = tx.snapshot
+            tx = Tx(db, self._known, writing=False)
+            at_start = self._known = tx.known
             yield tx
+            if self._known is at_start:  # Otherwise another transaction has handed on something newer.
+                self._known = tx.known
 
     @contextmanager
     def write(self) -> Iterator[Tx]:
         with self.database.write() as db:
-            tx = Tx(db, self._snapshot)
+            tx = Tx(db, self._known)
             yield tx
-        self._snapshot = tx.snapshot  # Only now is it committed.
+        self._known = tx.known  # Only now is it committed.
 
     @contextmanager
     def rehearse(self) -> Iterator[Tx]:
         """A write that is rolled back, to see what it would do."""
         with self.database.write() as db:
-            yield Tx(db, self._snapshot)
+            yield Tx(db, self._known)
             db.rollback()
 
     def config(self) -> Config:
@@ -82,14 +108,19 @@ class Store:
             return tx.config
 
 
-def _current(db: Connection, known: Snapshot | None) -> Snapshot:
+def _current(db: Connection, known: Known | None) -> Known:
     token = log.token(db)
     if known and known.token == token:
         return known
     config = log.config(db)
-    entries = log.entries(db, known.log if known else ())
+    return Known(token, config, config.types, known.snapshot if known else None)
+
+
+def _folded(db: Connection, known: Known) -> Snapshot:
+    earlier, config = known.snapshot, known.config
+    entries = log.entries(db, earlier.log if earlier else ())
     acronyms, rulings = frozenset(log.all_acronyms(db)), None
-    if known and len(known.log) <= len(entries) and (known.config, known.acronyms) == (config, acronyms):
-        rulings = known.rulings.extended(entries[len(known.log) :])
-    rulings = rulings or Rulings(config.types, entries, acronyms, config.glossary)
-    return Snapshot(token, config, entries, acronyms, rulings)
+    if earlier and len(earlier.log) <= len(entries) and (earlier.config, earlier.acronyms) == (config, acronyms):
+        rulings = earlier.rulings.extended(entries[len(earlier.log) :])
+    rulings = rulings or Rulings(known.schema, entries, acronyms, config.glossary)
+    return Snapshot(known.token, config, entries, acronyms, rulings)

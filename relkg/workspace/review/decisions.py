@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
-from relkg.domain.decisions import Act, Entry, Undo, Verdict, standing, undone_batches
+from relkg.domain.decisions import Act, Entry, Undo, Verdict, newest_standing, standing, undone_batches
 from relkg.domain.names import storable
 from relkg.domain.triples import Triple
 from relkg.errors import RelkgError, StaleDecisionError
@@ -51,9 +53,9 @@ def record(tx: Tx, acts: Sequence[Act], by: Author, proposals: Sequence[str | No
 def undo(store: Store, by: Author, batch: int | None = None, *, own: bool = False) -> list[Entry]:
     """Take back a batch: the one named, else the last that stands, or the author's own last. Gives its entries."""
     with store.write() as tx:
-        entries = [entry for entry in standing(tx.snapshot.log) if not own or entry.reviewer == by.name]
-        wanted = batch or (entries[-1].batch if entries else None)
-        undone = [entry for entry in entries if entry.batch == wanted]
+        entries = (entry for entry in newest_standing(tx.snapshot.log) if not own or entry.reviewer == by.name)
+        batches = groupby(entries, attrgetter("batch"))
+        undone = next((list(some)[::-1] for number, some in batches if not batch or number == batch), [])
         if not undone:
             raise RelkgError("That decision is already undone." if batch else "There is no decision to undo.")
         record(tx, [Undo(batch=undone[0].batch)], by)
