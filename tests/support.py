@@ -9,7 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest import mock
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from relkg import cli
 from relkg.domain.config import EngineOptions
@@ -160,17 +160,14 @@ class Follower:
 
     def catch_up(self):
         """Apply the changes, check the copy against a full export, and give the changes by "subject TYPE object"."""
-        told = {}
-        for edge in self._exported(since=self._since):
+        told, since, self._since = {}, self._since, export.next_since(self._store)
+        for edge in self._exported(since=since):
             change, _ = edge.pop("change"), edge.pop("changed_at")
             told[" ".join(edge.get(name, "?") for name in ("subject", "relation_type", "object"))] = change
             self.edges.pop(edge["id"], None)
             if change != "removed":
                 self.edges[edge["id"]] = edge
         assert self.edges == {edge["id"]: edge for edge in self._exported()}
-        with self._store.write() as tx:  # Time passes, so that no change is told twice.
-            tx.db.execute(update(tables.edge_changes).values(at="2000-01-01T00:00:00Z"))
-        self._since = "2000-01-02"
         return told
 
 

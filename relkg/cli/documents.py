@@ -232,9 +232,10 @@ def remove(name: str) -> None:
 
 
 @relkg.command("import")
-@click.argument("file", metavar="FILE.jsonl")
+@click.argument("file")
 def import_(file: str) -> None:
-    """Add assertion records from another extractor, through the gate."""
+    """Add assertion records, a JSON Lines export, or a CSV or XLSX file of triples, through the gate."""
     report = workspace().import_file(file)
-    say(f"Kept {report.kept} assertions, set {report.set_aside} aside, and had {report.known} already.")
+    for sentence in report.in_words():
+        say(sentence)
     fail_with(report.errors)

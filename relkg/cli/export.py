@@ -45,5 +45,5 @@ def export(name: str | None, output: str, **options: Any) -> None:
     else:
         written = f"the changes ({in_words(counts)})"
     say(f"Exported {written} as {chosen.label}; {plural(waiting(opened), 'relation')} still in review.")
-    if resume and not selection.all:
+    if not selection.all:
         say(f"To get what happens from here on, export with --since {resume}.")

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-from importlib import import_module
 
-from relkg.domain.names import MAX_NAME, fold, storable
+from relkg.domain.names import MAX_NAME, fold
 from relkg.domain.records import DEFAULT_CONCEPT_TYPE, Term
 from relkg.domain.schema import Schema
 from relkg.errors import RelkgError
-from relkg.reading.formats import check_content, damaged
+from relkg.exchange import tables
 
-_READERS = {"csv": "delimited", "tsv": "delimited", "xlsx": "xlsx"}
 _HEADERS = {
     "name": ("name", "names", "term", "terms", "concept"),
     "aliases": ("aliases", "alias", "synonyms", "synonym"),
@@ -21,22 +19,18 @@ _HEADERS = {
 
 def read_glossary(file_name: str, data: bytes, schema: Schema) -> tuple[Term, ...]:
     """Rows with the very same name are one term. Any other two rows are two concepts, as SWIFT and Swift are."""
-    rows = [[storable(cell).strip() for cell in row] for row in _cells(file_name, data)]
-    headers = [at for at, row in enumerate(rows[:20]) if any(fold(cell) in _HEADERS["name"] for cell in row)]
-    if not headers:
-        raise RelkgError("The glossary has no column 'name'; give it the header name, aliases, type.")
-    titles = [fold(cell) for cell in rows[headers[0]]]
-    columns = {field: titles.index(t) for field, known in _HEADERS.items() for t in reversed(known) if t in titles}
+    if not tables.is_table(file_name):
+        raise RelkgError("A glossary is a CSV or an XLSX file; save it as one of those.")
     types = {fold(kind): kind for kind in schema.concepts} | {"": DEFAULT_CONCEPT_TYPE}
     types.setdefault("organization", "Organisation")
     terms: dict[str, Term] = {}
     owners: dict[str, str] = {}
-    for number, row in enumerate(rows[headers[0] + 1 :], headers[0] + 2):
-        name, aliases, kind = (row[columns[f]] if columns.get(f, len(row)) < len(row) else "" for f in _HEADERS)
+    for number, row in tables.records("The glossary", tables.rows(file_name, data), _HEADERS, required=["name"]):
+        name, aliases, kind = (row.get(field, "") for field in _HEADERS)
         name, aliases = " ".join(name.split()), " ".join(aliases.replace("\n", ";").split())
         if not name and aliases:
             raise RelkgError(f"Row {number} has aliases but no name; give it one.")
-        if not any(map(str.isalnum, name)) or row == rows[headers[0]]:
+        if not any(map(str.isalnum, name)):
             continue
         if fold(kind) not in types:
             raise RelkgError(
@@ -57,16 +51,3 @@ def read_glossary(file_name: str, data: bytes, schema: Schema) -> tuple[Term, ..
     if not terms:
         raise RelkgError("The glossary has no terms under its header; add some.")
     return tuple(terms.values())
-
-
-def _cells(file_name: str, data: bytes) -> list[list[str]]:
-    suffix = file_name.rpartition(".")[2].lower()
-    if suffix not in _READERS:
-        raise RelkgError("A glossary is a CSV or an XLSX file; save it as one of those.")
-    try:
-        check_content(f".{suffix}", data)
-        return import_module(f"relkg.reading.{_READERS[suffix]}").cells(data)
-    except RelkgError:
-        raise
-    except Exception as error:  # The parsers raise all kinds of errors on malformed files.
-        raise damaged(f".{suffix}") from error

@@ -7,7 +7,7 @@ import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, create_model
 
@@ -17,6 +17,8 @@ from relkg.domain.schema import Schema
 from relkg.errors import RelkgError
 
 M = TypeVar("M", bound=BaseModel)
+_BINARY = (b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0", b"SQLi")
+"""How Office files, PDFs and databases begin."""
 
 
 class _Imported(BaseModel):
@@ -71,33 +73,52 @@ class LabelledRecord(TextRecord):
 
 
 def read_records(path: str | Path, model: type[M]) -> Iterator[M | str]:
-    """Each line's record or, for a malformed line, a sentence that names it. "-" is standard input."""
+    """Each line's record or, for a malformed line, a sentence that names it."""
+    return (parse(number, line, model) for number, line in numbered_lines(str(path), opened(path)))
+
+
+def opened(path: str | Path) -> BinaryIO:
+    """ "-" is standard input."""
     try:
-        stream = sys.stdin.buffer if str(path) == "-" else open(path, "rb")  # noqa: SIM115
+        return sys.stdin.buffer if str(path) == "-" else open(path, "rb")
     except OSError as error:
         raise RelkgError(f"{path} cannot be opened ({error.strerror}); check the path.") from error
+
+
+def numbered_lines(file_name: str, stream: BinaryIO) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank. It closes the stream."""
     raw = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-    wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    start = raw.peek(4)[:4]
+    wide = start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     with io.TextIOWrapper(
         raw, "utf-16" if wide else "utf-8-sig", errors="replace" if wide else "surrogateescape"
     ) as lines:
+        if start in _BINARY:
+            raise RelkgError(f"{file_name} is not JSON Lines; check that it is the right file, and its suffix.")
         for number, line in enumerate(lines, 1):
             # Files that were joined end to end have a byte order mark at each seam.
             if record := line.lstrip("\ufeff").strip():
                 if number == 1 and record == "[":
-                    raise RelkgError(f"{path} is one JSON array; put a record on each line, as `jq -c '.[]'` does.")
-                yield _parse(number, record, model)
+                    raise RelkgError(
+                        f"{file_name} is one JSON array; put a record on each line, as `jq -c '.[]'` does."
+                    )
+                yield number, record
 
 
-def _parse(number: int, line: str, model: type[M]) -> M | str:
+def parse(number: int, line: str, model: type[M]) -> M | str:
     try:
         return model.model_validate_json(line)
     except ValidationError as error:
-        first = error.errors()[0]
+        return complaint(f"Line {number}", error)
+
+
+def complaint(place: str, error: ValidationError) -> str:
+    """A sentence on what is wrong with the record in this place, such as "Line 3"."""
+    first = error.errors()[0]
     if first["type"] == "string_unicode":
-        return f"Line {number} is not UTF-8; save the file as UTF-8."
+        return f"{place} is not UTF-8; save the file as UTF-8."
     if not first["loc"]:
-        return f"Line {number} is not a JSON object; put one whole record on each line."
+        return f"{place} is not a JSON object; put one whole record on each line."
     if first["type"] == "missing":
-        return f"Line {number} has no '{first['loc'][0]}'; add it."
-    return f"Line {number} has a wrong '{first['loc'][0]}' ({first['msg'].lower()}); correct it."
+        return f"{place} has no '{first['loc'][0]}'; add it."
+    return f"{place} has a wrong '{first['loc'][0]}' ({first['msg'].lower()}); correct it."

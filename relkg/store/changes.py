@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Row, Select, case, func, select
 
 from relkg.domain.states import EdgeChange
-from relkg.settings import now
 from relkg.store.sql import delete_in, insert_all, select_in
 from relkg.store.tables import documents, edge_changes, removed_edges
 
@@ -23,19 +23,32 @@ class Logged(NamedTuple):
     edge_id: str
     change: EdgeChange
     at: str
+    """To the second, as all times are shown."""
 
 
 def last(db: Connection) -> int:
     return db.scalar(select(func.max(_LOG.id))) or 0
 
 
-def last_time(db: Connection) -> str | None:
-    return db.scalar(select(func.max(_LOG.at)))
+def next_time(db: Connection) -> datetime:
+    """Every entry so far is earlier than this, and no later entry will be."""
+    latest = db.scalar(select(_LOG.at).order_by(_LOG.id.desc()).limit(1))
+    return datetime.fromisoformat(latest or "1970-01-01T00:00:00Z") + timedelta(microseconds=1)
+
+
+def as_text(moment: datetime) -> str:
+    """As the log writes times. One without a zone is in UTC."""
+    moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    return f"{moment.replace(tzinfo=None).isoformat(timespec='microseconds')}Z"
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
 
 
 def record(db: Connection, happened: Mapping[str, EdgeChange]) -> None:
     if happened:
-        numbered, at = enumerate(sorted(happened.items()), last(db) + 1), now()
+        numbered, at = enumerate(sorted(happened.items()), last(db) + 1), as_text(max(_now(), next_time(db)))
         insert_all(
             db, edge_changes, [{"id": n, "edge_id": edge, "change": str(c), "at": at} for n, (edge, c) in numbered]
         )
@@ -76,7 +89,7 @@ def latest(db: Connection, since: str, size: int = 1000) -> Iterator[list[Logged
     """
     with db.execute(_summed_up(since=since).execution_options(yield_per=size)) as rows:
         for batch in rows.partitions():
-            yield [Logged(edge, EdgeChange(change), at) for edge, change, at in batch]
+            yield [Logged(edge, EdgeChange(change), f"{at[:19]}Z") for edge, change, at in batch]
 
 
 def _summed_up(*, after: int = 0, since: str = "") -> Select:

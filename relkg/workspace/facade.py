@@ -15,7 +15,7 @@ from relkg.domain.search.excerpts import Excerpt
 from relkg.domain.stored import Document
 from relkg.domain.verdicts import Choice
 from relkg.exchange import cells
-from relkg.exchange.lines import AssertionRecord, read_records
+from relkg.exchange.lines import opened
 from relkg.settings import default_database, default_reviewer
 from relkg.store import copying
 from relkg.workspace import configuring
@@ -79,8 +79,9 @@ class Workspace:
         return pipeline.extract(text, self._store.config(), self._options(), concepts)
 
     def import_file(self, path: str | Path) -> imports.ImportReport:
-        """Add assertion records from a JSON Lines file, through the gate."""
-        return imports.import_records(self._store, read_records(path, AssertionRecord))
+        """Add assertion records, a JSON Lines export, or a CSV or XLSX file of triples, through the gate."""
+        with opened(path) as stream:
+            return imports.import_stream(self._store, Path(path).name, stream)
 
     def relations(self, maturity: str | None = None) -> Iterator[Relation]:
         maturities = (relations.known_maturity(maturity),) if maturity else ()

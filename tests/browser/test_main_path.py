@@ -54,7 +54,7 @@ def test_from_upload_to_export(serve, visit, store, tmp_path):
     assert solid == {each.id for each in validated.values()}
 
     go(page, "Export")
-    rows = {row["subject"]: row for row in csv.DictReader(io.StringIO(download(page).decode()))}
+    rows = {row["subject"]: row for row in csv.DictReader(io.StringIO(download(page).decode("utf-8-sig")))}
     assert set(rows) == {"Orion", "Lyra", "Hydra", "Aquila"}
     assert (rows["Hydra"]["scope"], rows["Hydra"]["decided_by"]) == ("during an outage", "Ana")
     assert "Orion relies on Vega." in rows["Orion"]["evidence"]

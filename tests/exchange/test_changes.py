@@ -91,8 +91,16 @@ def test_an_edge_leaves_and_enters_a_filtered_copy(store):
 
 def test_an_export_says_from_when_to_follow_it(store):
     load(store, record("a"), record("b"))
-    (added,) = run("export", "--since", "2020-01-01").records
-    assert f"--since {added['changed_at']}." in run("export").err
+    since = run("export").err.split()[-1].rstrip(".")
+    assert run("export", "--since", since).records == []
+    decide(store, EDGE, "reject")
+    assert [each["change"] for each in run("export", "--since", since).records] == ["removed"]
+
+
+def test_the_history_names_the_relation(store, follower):
+    decide(store, EDGE, "accept")
+    decisions.undo(store, ANA)
+    assert [line["relation_id"] for line in run("history", "--json").records] == [only(store).id] * 2
 
 
 def test_the_edges_table_has_the_qualifiers_and_the_decision(store, location):

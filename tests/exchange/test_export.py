@@ -30,6 +30,12 @@ def test_an_export_does_not_overwrite_the_database(store, location):
     assert (result.code, "own database" in result.err, run("stats").code) == (1, True, 0)
 
 
+def test_an_empty_workspace_replaces_no_export(store, tmp_path):
+    (tmp_path / "edges.csv").write_text("Last week's.")
+    assert "is empty" in run("export", "-o", tmp_path / "edges.csv").err
+    assert (tmp_path / "edges.csv").read_text() == "Last week's."
+
+
 def test_a_listing_has_one_line_for_each_relation(hostile):
     assert len(run("relations", "--maturity", "VALIDATED").out.splitlines()) == len(HOSTILE + FORMULAS)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from datetime import UTC, datetime
 
 import pytest
 
@@ -14,11 +15,11 @@ from tests.support import decide, graph, load, record, run
 @pytest.fixture
 def edges(store, monkeypatch):
     """Three edges from January, and a candidate."""
-    monkeypatch.setattr(changes, "now", lambda: "2026-01-10T12:00:00Z")
+    monkeypatch.setattr(changes, "_now", lambda: datetime(2026, 1, 10, 12, tzinfo=UTC))
     load(store, *(record(source, "Orion", subject_type="Product", object_type="Product") for source in "abc"))
     load(store, *(record(source, "Lyra", "USES", "Vega") for source in "ad"), record("a", "Waiting", object="Beta"))
     load(store, *(record(source, "Hydra", object="Vega") for source in "ab"))
-    monkeypatch.setattr(changes, "now", lambda: "2026-02-10T12:00:00Z")
+    monkeypatch.setattr(changes, "_now", lambda: datetime(2026, 2, 10, 12, tzinfo=UTC))
     return {each.subject: each.id for each in graph(store).values()}
 
 

@@ -50,7 +50,7 @@ def test_replies_are_erased_with_their_document(store, server):
     library.remove(store, "a.md")
     with store.read() as tx:
         assert not tx.db.execute(select(tables.replies)).all() and not tx.db.execute(select(tables.proposals)).all()
-    assert read(store).calls == 2
+    assert (read(store).calls, library.totals(store).calls) == (2, 4)  # What was spent stays spent.
 
 
 def test_use_is_shown_in_money_where_there_are_prices(store):

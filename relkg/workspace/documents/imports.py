@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import gc
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from relkg.domain.acronyms import find_acronyms
 from relkg.domain.batching import batches
@@ -20,10 +20,11 @@ from relkg.domain.records import Assertion
 from relkg.domain.schema import FALLBACK
 from relkg.domain.states import SetAside
 from relkg.domain.stored import IMPORTED, StoredAssertion, assertion_id, to_store
-from relkg.domain.text import DocumentText
+from relkg.domain.text import DocumentText, plural
 from relkg.domain.triples import Pair
 from relkg.errors import RelkgError
-from relkg.exchange.lines import AssertionRecord, as_assertion
+from relkg.exchange import importing
+from relkg.exchange.lines import as_assertion
 from relkg.fault_log import CrashError
 from relkg.processes import Pool
 from relkg.settings import now
@@ -38,6 +39,7 @@ _AT_ONCE = 100_000
 _TURN = 0.2
 """Seconds. A writer that waits for SQLite tries again every tenth of a second."""
 _HOUR = 3600.0
+_REASONS_SHOWN = 12
 
 Given = dict[str, Any]
 """The fields that a record gives, in a form that is quick to send to another process."""
@@ -51,6 +53,18 @@ class ImportReport:
     """Records that the workspace already had."""
     errors: list[str] = field(default_factory=list)
     """A sentence for each malformed line."""
+    reasons: Counter[str] = field(default_factory=Counter)
+    """Why records were set aside, left out or changed, and how many for each reason."""
+
+    def in_words(self) -> list[str]:
+        """The counts, and then the commonest reasons."""
+        lines = [
+            f"Kept {plural(self.kept, 'assertion')}, set {self.set_aside:,} aside, and had {self.known:,} already."
+        ]
+        lines += [f"{count:,} × {reason}" for reason, count in self.reasons.most_common(_REASONS_SHOWN)]
+        if len(self.reasons) > _REASONS_SHOWN:
+            lines.append("There are more reasons. Each document's page lists all that was set aside.")
+        return lines
 
 
 class _GatedBatch(NamedTuple):
@@ -61,7 +75,12 @@ class _GatedBatch(NamedTuple):
     acronyms: list[tuple[str, str, str]]
 
 
-def import_records(store: Store, lines: Iterable[AssertionRecord | str]) -> ImportReport:
+def import_stream(store: Store, file_name: str, stream: BinaryIO) -> ImportReport:
+    """Import JSON Lines or a table of triples. The name tells which."""
+    return import_records(store, importing.read(file_name, stream, store.config().types))
+
+
+def import_records(store: Store, lines: Iterable[importing.Item]) -> ImportReport:
     report = ImportReport()
     records = _well_formed(lines, report)
     with dialects.holding(store.database.url, opening.IMPORT_LOCK, wait=True), _rare_garbage_collection():
@@ -75,10 +94,12 @@ def import_records(store: Store, lines: Iterable[AssertionRecord | str]) -> Impo
     return report
 
 
-def _well_formed(lines: Iterable[AssertionRecord | str], report: ImportReport) -> Iterator[Given]:
+def _well_formed(lines: Iterable[importing.Item], report: ImportReport) -> Iterator[Given]:
     for line in lines:
         if isinstance(line, str):
             report.errors.append(line)
+        elif isinstance(line, importing.Remark):
+            report.reasons[line.text] += 1
         else:
             yield {name: value for name, value in vars(line).items() if value is not None}
 
@@ -143,8 +164,11 @@ def _rare_garbage_collection() -> Iterator[None]:
 
 def _gate(tx: Tx, records: list[Given]) -> _GatedBatch:
     by_name: dict[str, list[Assertion]] = defaultdict(list)
+    exported = assertions.keyed(tx.db, (record["exported_id"] for record in records if "exported_id" in record))
+    stored = {each.id for each in exported}
     for record in records:
-        by_name[storable(record.pop("document"))].append(as_assertion(record, tx.schema))
+        if record.pop("exported_id", None) not in stored:
+            by_name[storable(record.pop("document"))].append(as_assertion(record, tx.schema))
     names, at = {id: name for name, id in documents.ids_for(tx.db, by_name).items()}, now()
     with_text, known = documents.text_versions(tx.db, names), documents.by_id(tx.db, names)
     found: dict[str, StoredAssertion] = {}
@@ -201,6 +225,10 @@ def _count(tx: Tx, new: Iterable[StoredAssertion], report: ImportReport) -> None
         mine[0] += kept
         mine[1] += kept and each.relation_type == FALLBACK
         mine[2] += not kept
+        if not kept:
+            report.reasons[f"Set aside: {each.why}"] += 1
+        elif each.suggested_type:
+            report.reasons[f"Kept as {FALLBACK}: the quote has no wording for {each.suggested_type}."] += 1
     documents.add_to_counts(tx.db, counts)
     report.kept += sum(mine[0] for mine in counts.values())
     report.set_aside += sum(mine[2] for mine in counts.values())

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import BinaryIO
 
@@ -46,6 +46,12 @@ def to_file(store: Store, path: str | Path, format_name: str | None, selection: 
     chosen = format_for(path, format_name)
     with replacing(store, path) as out:
         return write(store, chosen, out, selection)
+
+
+def _is_blank(store: Store) -> bool:
+    """Whether the workspace has never had an edge and holds nothing, like one that a mistyped path has made."""
+    with store.read() as tx:
+        return views.is_empty(tx.db) and not changes.last(tx.db) and not documents.totals(tx.db).documents
 
 
 def write(store: Store, chosen: Format, out: BinaryIO, selection: Selection) -> Counter[str]:
@@ -85,13 +91,13 @@ def preview(store: Store, selection: Selection, size: int) -> tuple[Counter[str]
         return counts, _described(tx, first)
 
 
-def next_since(store: Store) -> str | None:
+def next_since(store: Store) -> str:
     """The time from which to ask for changes after an export that begins now.
 
     The clock would not do: a change that is not committed yet already has its time.
     """
     with store.read() as tx:
-        return changes.last_time(tx.db)
+        return changes.as_text(changes.next_time(tx.db))
 
 
 def in_words(counts: Counter[str]) -> str:
@@ -126,13 +132,10 @@ def _concept_type(tx: Tx, typed: str) -> str:
 
 
 def _instant(since: str | date) -> str:
-    """As the log writes times. One without a zone is in UTC."""
     try:
-        moment = datetime.fromisoformat(str(since).strip())
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+        return changes.as_text(datetime.fromisoformat(str(since).strip()))
     except (ValueError, OverflowError):
         raise RelkgError(f"'{since}' is not a date; write it as 2026-03-31 or 2026-03-31T14:00:00Z.") from None
-    return f"{moment.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
 
 
 def _logged(tx: Tx, where: Filter, since: str) -> Iterator[list[Logged]]:
@@ -186,6 +189,8 @@ def replacing(store: Store, path: str | Path) -> Iterator[BinaryIO]:
             return
         target = target.resolve()
         copying.refuse_to_replace_workspace(target)
+        if target.exists() and _is_blank(store):
+            raise RelkgError(f"{store.database.label} is empty, so {path} is left as it is; check RELKG_DB or --db.")
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
             with draft.open("wb") as out:
