@@ -41,6 +41,16 @@ def said(text):
         ("Where the operator finds a leak, it shall close the valve.", ["operator|MUST|close the valve"]),
         ("Member States shall ensure that operators keep a log.", ["operators|MUST|keep a log"]),
         ("The operator shall ensure that drivers keep a log.", ["operator|MUST|ensure that drivers keep a log"]),
+        ("Member States shall ensure that a zoo operator that finds that it does not meet the rules takes action.",
+         ["zoo operator|MUST|take action"]),
+        ("The warden may decide that some or all keepers shall wear masks.",
+         ["warden|MAY|decide that some or all keepers shall wear masks"]),
+        ("Keepers are required to count the birds and to send the figures to the warden.",
+         ["Keepers|MUST|count the birds", "Keepers|MUST|send the figures to the warden"]),
+        ("Keepers must wash. Animal Health may inspect any cage, but it must not move the animals.",
+         ["Keepers|MUST|wash", "Animal Health|MAY|inspect any cage", "Animal Health|MUST_NOT|move the animals"]),
+        ("The operator shall put in place, maintain and test an escape plan.",
+         ["operator|MUST|put in place, maintain and test an escape plan"]),
         ("The sale of ivory is prohibited.", ["this document|PROHIBITS|sale of ivory"]),
         ("This Regulation shall apply to zoos.", []),
         ("An animal shall be deemed to be wild if it was born free.", []),
@@ -67,6 +77,21 @@ def test_qualifiers_leave_the_action():
         "exception": "unless the animal is harmless",
         "recipient": "the local authority",
     }
+
+
+def test_a_party_that_is_left_out_is_an_exception():
+    (duty,) = duties("For that purpose, operators, other than circuses, shall employ a vet.")
+    assert (duty.subject, duty.qualifiers.exception) == ("operators", "other than circuses")
+
+
+def test_a_recipient_keeps_its_alternative():
+    (duty,) = duties("The keeper shall send to the warden or, where applicable, the local authority a report.")
+    assert duty.qualifiers.recipient == "the warden or, where applicable, the local authority"
+
+
+def test_the_time_of_a_relative_clause_is_not_the_deadline():
+    (duty,) = duties("Keepers shall report escapes to an officer of the county who shall immediately tell the police.")
+    assert duty.qualifiers.deadline is None
 
 
 def test_no_later_than_is_a_deadline_and_no_denial():

@@ -21,6 +21,8 @@ _DENIAL = re.compile(
 )
 _OWNER = re.compile(r" of (?:the |an? )?[\w-]+(?: [\w-]+)??(?=$|[,.;]| (?:and|to|in|before|within)\b)")
 _INNER_CLAUSE = re.compile(r"\b(?:that|which|who|whether|including|such as)\b")
+_BARE_SERIES = re.compile(r"(?: in place| \w+ly)?(?:, [\w-]+)*")
+_BARE_QUALITIES = re.compile(r" neither \w+| \w+(?:, [\w-]+)+")
 _PADDING = re.compile(r", (?:inter alia|as the case may be|without prejudice to [^,]+),")
 
 
@@ -56,7 +58,7 @@ def actions_of(line: Line, clause: Clause) -> list[Action]:
         return _entitlement(line, clause)
     start = _with_adverbs(line, clause.bidding.end, verb)
     shared = limits_in(line, (*clause.asides, (clause.bidding.end, start)))
-    parts = _coordinated(line, verb, start, clause.end)
+    parts = _coordinated(line, clause, verb, start)
     actions = [_action(line, clause, *part) for part in parts]
     for action in actions[:-1]:  # An "unless" at the end of the clause holds for all its actions.
         action.limits.exceptions = action.limits.exceptions or actions[-1].limits.exceptions
@@ -146,11 +148,14 @@ def _with_adverbs(line: Line, start: int, verb: Token) -> int:
     return at
 
 
-def _coordinated(line: Line, verb: Token, start: int, end: int) -> list[tuple[Token, Span, Span | None]]:
+def _coordinated(line: Line, clause: Clause, verb: Token, start: int) -> list[tuple[Token, Span, Span | None]]:
     """Each verb with its words, and the aside before it. Verbs that share one object stay together."""
     parts: list[tuple[Token, Span, Span | None]] = []
-    aside = None
+    aside, end = None, clause.end
     for joint in _JOINT.finditer(line.plain, verb.end, end):
+        repeats_to = clause.bidding.words.endswith(" to") and joint["word"] == "and"
+        if joint[0].endswith(" to ") and "(" not in joint[0] and not repeats_to:
+            continue
         following = _next_verb(line, verb, joint, end)
         if following is None or joint.start() < verb.end or _shares_object(line, verb, joint.start()):
             continue
@@ -161,8 +166,6 @@ def _coordinated(line: Line, verb: Token, start: int, end: int) -> list[tuple[To
 
 
 def _next_verb(line: Line, verb: Token, joint: re.Match[str], end: int) -> Token | None:
-    if joint[0].endswith(" to ") and "(" not in joint[0]:
-        return None
     tokens = line.tokens(joint.end(), end)
     first = next((token for token in tokens if not is_adverb(token)), None)
     if first is None or first is tokens[-1] or line.plain[first.end :].startswith(" of "):
@@ -188,6 +191,8 @@ def _continues_passive(line: Line, verb: Token, joint: re.Match[str], word: Toke
 def _shares_object(line: Line, verb: Token, end: int) -> bool:
     """As "restrict" does in "restrict or prohibit access"."""
     rest = line.tokens(verb.end, end)
+    if (_BARE_QUALITIES if verb.lemma == "be" else _BARE_SERIES).fullmatch(line.plain, verb.end, end):
+        return True
     return all(
         token.tag in ("RP", "CC", ",") or token.lower == "available" or line.is_verb(token) for token in rest
     ) or (len(rest) > 0 and rest[-1].lower in ("to", "with", "on", "for", "of"))
@@ -270,7 +275,9 @@ def take_limits(line: Line, span: Span, limits: Limits, *, times: bool) -> list[
 def _extent(line: Line, opener: re.Match[str], start: int, end: int) -> Span | None:
     """The whole of a condition or an exception, or None if it limits only a part of the action."""
     before = line.plain[start : opener.start()]
-    if re.search(r"\b(?:and|or|including|as|particular|cases?|situations?|place|determine|assess|check),? $", before):
+    if re.search(
+        r"\b(?:and|or|which|including|as|particular|cases?|situations?|place|determine|assess|check),? $", before
+    ):
         return None
     if phrases.DEADLINE.search(before) and phrases.STOCK_CONDITION.match(line.plain, opener.start()):
         return None
@@ -291,7 +298,8 @@ def _times_action(line: Line, start: int, match: re.Match[str]) -> bool:
     before = line.plain[start : match.start()]
     inner = re.search(r"\b(?:which|who|(?<=\w )that)\b.*[^,] $", before)
     is_vague = match[0].lower().startswith(("before", "prior", "for "))
-    return not (inner and is_vague) and not re.search(r"\b(?:than|of) $", before)
+    is_inner_duty = re.search(r"\b(?:which|who|that) (?:shall|must)\b", before)
+    return not (inner and is_vague) and not is_inner_duty and not re.search(r"\b(?:than|of) $", before)
 
 
 def _deadline_end(line: Line, match: re.Match[str]) -> int:

@@ -22,7 +22,7 @@ _WORDINGS = {
     "PROHIBITS": rf"{_BE} (?:prohibited|forbidden|banned)|{_NOT_BE} (?:permitted|allowed)",
     "prohibits": r"prohibits|forbids",
     "never": rf"(?:shall|must|may|will)(?: also| therefore| however)?,? {_NEVER}|cannot|mustn['’]t",
-    "MAY": rf"{_HAVE} (?:(?:the|a) )?(?:exclusive )?(?:rights?|powers?|authority) to"
+    "MAY": rf"{_HAVE} (?:(?:the|a) )?(?:exclusive )?(?:rights?|powers?|authority)(?: at least)? to"
     rf"|{_BE} (?:entitled|permitted|allowed|authori[sz]ed|empowered) to"
     r"|(?<!as the case )may",
     "MUST": rf"{_BE} (?:required|obliged|obligated|expected) to|{_HAVE} (?:the|an?) (?:obligation|duty) to"

@@ -14,7 +14,7 @@ _SUBORDINATOR = re.compile(
     r"(?i)\b(?:that|which|who|whom|whose|where|when|whenever|if|unless|whether|how|what|why|as|because|until|whereby)\b"
 )
 _SAME_SUBJECT = re.compile(r",? (?:and|or|but|nor)(?: therefore| also| thus| then)?(?P<aside>, [^;]{3,160},)? $")
-_RELATIVE = re.compile(r", (?:which|who)(?P<aside>, [^,]{3,80},)? $")
+_RELATIVE = re.compile(r"(?P<comma>,)? (?:which|who)(?P<aside>, [^,]{3,160},)? $")
 _JOINT = re.compile(r"(?P<comma>,)? (?:and|but|or|while|whereas|(?=in which case)|(?=failing which))[ ,]")
 _OPENS_NOUN_PHRASE = re.compile(r" ?(?:(?:the|an?|each|any|all|such|it|they|its|their|th[eo]se|this|that|no)\b|[A-Z])")
 _LAST_NOUN_PHRASE = re.compile(r".*\b(?=(?:the|an?) )")
@@ -22,6 +22,7 @@ _INVERTED = re.compile(r"(?i)(?:under no circumstances|in no (?:case|event)|at n
 _LABEL = re.compile(r"(?:[^\s:.]+ ){0,4}[^\s:.]+(?::| [-–—]) (?=\w+ )")
 _STATES = re.compile(r"(?i)\bMember States?$")
 _ENSURE = re.compile(r"(?:,[^;]{3,120}?,)? (?:also |further )?(?:(?:ensure|provide|require) that\b|(?P<to>require) )")
+_THAT_CLAUSE = re.compile(r"\b(?:ensure|determine|decide|provide|require|specify|stipulate) that ")
 _RELATIVISER = ("that", "which", "who", "whose", "where", "when", "if")
 
 
@@ -123,11 +124,13 @@ def _later(line: Line, earlier: list[Clause], bidding: Bidding, end: int) -> tup
         if not bidding.is_strong and (inner or _opens_clause(line, start, joint.start(), bidding)):
             return None
         asides = (*main.asides, joint.span("aside")) if joint["aside"] else main.asides
+        if inverted := re.compile(r" (?:it|they)\b").match(line.plain, bidding.end):  # "…, nor shall they…"
+            bidding = replace(bidding, end=inverted.end())
         return joint.start(), Clause(bidding, main.subject, asides, end)
     if joint := _RELATIVE.search(line.plain, start, bidding.start):
         noun = _LAST_NOUN_PHRASE.match(line.plain, start, joint.start())
         if (
-            not noun
+            not (noun and joint["comma"])
             or not bidding.is_strong
             or any(t.tag == "IN" and t.lower != "of" for t in line.tokens(noun.end(), joint.start()))
         ):
@@ -135,7 +138,7 @@ def _later(line: Line, earlier: list[Clause], bidding: Bidding, end: int) -> tup
         asides = (joint.span("aside"),) if joint["aside"] else ()
         return joint.start(), Clause(bidding, (noun.end(), joint.start()), asides, end, is_relative=True)
     joints = list(_JOINT.finditer(line.plain, start, bidding.start))
-    joints = [each for each in joints if _may_be_subject(line, each.end(), bidding)]
+    joints = [j for j in joints if _may_be_subject(line, j.end(), bidding) and not _awaits_verb(line, start, j.start())]
     if not joints:
         return None
     joint = max(joints, key=lambda j: (bool(j["comma"]), bool(_OPENS_NOUN_PHRASE.match(line.plain, j.end())), j.end()))
@@ -144,6 +147,12 @@ def _later(line: Line, earlier: list[Clause], bidding: Bidding, end: int) -> tup
     found = split_subject(line, joint.end(), bidding.start)
     shared = () if found and found[1] else main.asides
     return (joint.start(), Clause(bidding, found[0], (*shared, *found[1]), end)) if found else None
+
+
+def _awaits_verb(line: Line, start: int, end: int) -> bool:
+    """Whether a "that" clause is still in its subject: "may decide that some or all operators shall…"."""
+    opening = _THAT_CLAUSE.search(line.plain, start, end)
+    return bool(opening and not any(is_finite(t) or line.is_verb(t) for t in line.tokens(opening.end(), end)))
 
 
 def _opens_clause(line: Line, start: int, end: int, bidding: Bidding) -> bool:
@@ -248,7 +257,8 @@ def _inner_verbs(line: Line, start: int, end: int, *, after_to: bool) -> list[Sp
             open_clauses = 0
         elif before.lower in _RELATIVISER or is_finite(token) or line.is_verb(token):
             open_clauses += before.lower in _RELATIVISER
-            if (is_finite(token) or line.is_verb(token)) and before.tag not in ("TO", "MD", "CC", "DT", "JJ"):
+            is_dependent = before.tag in ("TO", "MD", "CC", "DT", "JJ") or before.lower == "not"
+            if (is_finite(token) or line.is_verb(token)) and not is_dependent:
                 if open_clauses:
                     open_clauses -= 1
                 elif token.tag != "VBD":

@@ -101,7 +101,7 @@ class Line:
         if first.lower == "such" and rest and rest[0].lower != "as":
             return False
         if first.lower in listed("openers") or re.match(
-            r"(?i)not? later\b|only (?:if|wh|in|after)", self.plain[start:]
+            r"(?i)not? later\b|other than|only (?:if|wh|in|after)", self.plain[start:]
         ):
             return True
         if first.tag in ("VBG", "VBN") and rest and rest[0].tag in ("IN", "DT", "TO", "PRP$"):

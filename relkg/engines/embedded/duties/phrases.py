@@ -51,7 +51,8 @@ _LINK = (
 )
 DEADLINE = re.compile(rf"\b(?:{_TIME})(?:(?:{_LINK}|, (?=not? later|at the latest))(?:{_TIME}))*", re.IGNORECASE)
 EXCEPTION = re.compile(
-    r"\b(?:unless|except|save (?:where|for|in|as|when)|with the exception of|(?<=, )other than|but not (?:if|where))\b",
+    r"\b(?:unless|except|save (?:where|for|in|as|when)|with the exception of"
+    r"|(?:^|(?<=, ))other than|but not (?:if|where))\b",
     re.IGNORECASE,
 )
 CONDITION = re.compile(
@@ -71,14 +72,15 @@ _NARROWING = re.compile(
     r"|in (?:relation to|respect of|the absence|(?:\w+ ){0,3}(?:cases?|emergency|circumstances|situations?)\b))\b"
 )
 _PARTY_END = re.compile(
-    r"(?<! and)(?<! or) (?:of(?! (?:contact|the Member)\b)|in|on|for|with|without|within|to|under|from|at|by|as|that"
-    r"|which|who"
+    r"(?<! and)(?<! or) (?:of(?! (?:contact|the Member|(?:its|their) services?)\b)|in|on|for|with|without|within"
+    r"|to|under|from|at|by|as|that|which|who"
     r"|about|before|after|if|when|where|whether|pursuant|referred|designated|established|appointed|responsible"
     r"|competent(?= in| for)|immediately|thereof"
     r"|accordingly|using|via|through|no later|not later|every|unless|and (?:\w+ )?(?:shall|must)"
     r"|(?<!\bto )(?<!\bby )(?<!\bor )(?<!\band )(?<!, )(?<!\bof )(?:the|an?|any|all|its|their))\b"
     r"|(?<! or)(?<! and)(?<!applicable)(?<!relevant)(?<!appropriate),|[;:.](?: |$)|$"
 )
+_OR_ELSE = re.compile(r" (?:or|and), (?:where|if|as) (?:\w+|the case may be), ")
 
 
 def narrows(words: str) -> bool:
@@ -98,10 +100,13 @@ def recipient_of(line: Line, verb: Token, end: int) -> str | None:
         return None
     tokens = line.tokens(verb.end, end)
     for before, token in zip([verb, *tokens], tokens, strict=False):
-        if token.lower in ("that", "which", "who", "whether") and before.tag != "IN" and before.lower != "to":
+        opens_clause = token.lower in ("that", "which", "who", "whether") and before.tag not in ("IN", "TO")
+        if opens_clause or (token.tag == "VBG" and before.lower == "on"):
             break
         leads_to_party = token.lower == "to" or (token.lower == "with" and verb.lemma in listed("sharing"))
-        is_idiom = re.fullmatch(r"pursuant|relat\w+|regard|respect|prior|due|subject|access|risks?", before.lower)
+        is_idiom = re.fullmatch(
+            r"pursuant|relevant|relat\w+|regard|respect|prior|due|subject|access|risks?", before.lower
+        )
         if leads_to_party and not is_idiom and (told := party_at(line, token.end + 1, end)):
             return line.words(*told)
     return None
@@ -114,5 +119,8 @@ def party_at(line: Line, start: int, end: int) -> Span | None:
         return None
     stop = _PARTY_END.search(line.plain, start, end)
     span = (start, stop.start() if stop else end)
+    if (other := _OR_ELSE.search(line.plain, start, end)) and other.start() < span[1]:
+        second = party_at(line, other.end(), end)
+        span = (start, second[1] if second else other.start())
     words = line.words(*span)
     return span if is_party(words) and words not in ("anyone", "anybody") else None

@@ -32,6 +32,7 @@ _ILLUSTRATION = re.compile(
     r",? (?!including the following)(?:including|in particular|such as|taking into account|in order to"
     r"|with a view to)\b"
 )
+_UNKEPT_PROMISE = re.compile(r",? including the following$")
 _BREAKS = (
     _ILLUSTRATION,
     re.compile(
@@ -158,7 +159,7 @@ class DutyReader:
         last, stem = clauses[-1], lead.text[:-1].rstrip(" ,")
         if last.bidding.type == "PROHIBITS":
             return "following" in line.words(*last.subject) and bool(duties_in(line))
-        if main_verb(line, last) is None or re.search(r"\b(?:ensure|provide) that$", stem):
+        if main_verb(line, last) is None or re.search(r"\b(?:(?:ensure|provide) that|(?:shall|must) be)$", stem):
             return True
         if _ends_in_condition(lead.text):
             return False
@@ -168,7 +169,7 @@ class DutyReader:
         return "following" not in stem and sum(bool(phrases.DEADLINE.search(item[:160])) for item in items) >= 2
 
     def _assertion(self, duty: Duty, start: int, end: int) -> Assertion:
-        action, rest = _shortened(duty.action)
+        action, rest = _shortened(_UNKEPT_PROMISE.sub("", duty.action))
         conditions = duty.limits.conditions
         if rest and duty.type != "MUST":  # A ban or a permission would be too wide without the words that were cut.
             conditions = [f"…{rest}", *conditions]

@@ -17,7 +17,8 @@ THE_DOCUMENT = "this document"
 NATIONAL_LAW = "through national law"
 
 _DETERMINER = re.compile(
-    r"(?i)(?:(?:each|any|all) of )?(?:(?:the|an?|any|each|every|all|that|those|these|such|this|its|their) )*"
+    r"(?i)(?:and |but )?(?:(?:each|any|all) of )?"
+    r"(?:(?:the|an?|any|each|every|all|that|those|these|such|this|its|their) )*"
 )
 _DENIED_SUBJECT = re.compile(r"(?i)(?:no(?! one| later)|neither|none of) ")
 _REFERENCE = re.compile(
@@ -26,9 +27,15 @@ _REFERENCE = re.compile(
     r"|Section|the (?:first|second|third))\b.*?(?= (?:that|which|who)\b|$)| concerned$"
 )
 _NO_SUBJECT = re.compile(r"(?i)(?:there|this|that|nothing\b.*|the same|references?\b.*|what\b.*|which\b.*)$")
+_NO_NAME = re.compile(
+    r"^[\W\d]*$|^(?:(?!\b(?:which|who|whom|that|they|it)\b).)* (?:is|are|has|have|shall) | (?:the|or)$"
+)
+"""A stretch that is a clause, or a piece of one. Its sentence is better shown as a gap than given a wrong party."""
 _PRONOUN = re.compile(r"(?i)(?:it|they|he or she|he|she)$")
 _CONDITIONAL = re.compile(r"(?i)(?:where|if|when|once|before|after|as soon as|to the extent that)(?:,[^,]+,)? ")
 _IMPERSONAL_BAN = re.compile(r"is .*(?:forbidden|prohibited|not permitted|not allowed) to")
+_TITLED = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")
+"""A unit's name, such as Quality Assurance."""
 _PARTY_WORDS = 7
 
 
@@ -48,6 +55,7 @@ class Duty:
 def duties_in(line: Line, earlier_subject: Callable[[], str | None] = lambda: None) -> list[Duty]:
     """`earlier_subject` gives the subject of the sentence before, for which a pronoun may stand."""
     duties: list[Duty] = []
+    latest = None
     for clause in clauses_of(line):
         subject: str | None = line.words(*clause.subject)
         if clause.bidding.type == "PROHIBITS":
@@ -57,10 +65,13 @@ def duties_in(line: Line, earlier_subject: Callable[[], str | None] = lambda: No
         if (subject or "").lower() == "it" and _IMPERSONAL_BAN.match(clause.bidding.words):
             subject = _antecedent(line, clause) or "anyone"
         elif _PRONOUN.match(subject or ""):
-            subject = _antecedent(line, clause) or (duties[-1].party if duties else earlier_subject())
+            is_one_person = "he" in (subject or "").lower().split()
+            subject = _antecedent(line, clause) or latest or earlier_subject()
+            subject = None if is_one_person and " and " in (subject or "") else subject
         elif not _NO_SUBJECT.match(subject or ""):
             subject, narrowing = _party(line, *clause.subject)
-        if subject and not _NO_SUBJECT.match(subject) and not _is_provision(subject):
+        if subject and not _NO_SUBJECT.match(subject) and not _is_provision(subject) and not _NO_NAME.search(subject):
+            latest = _DENIED_SUBJECT.sub("", subject)
             duties += _of_party(line, clause, subject, narrowing)
     return duties
 
@@ -97,7 +108,8 @@ def _as_object(line: Line, clause: Clause, subject: str) -> str:
 
 def _binds(clause: Clause, subject: str, action: Action) -> bool:
     """Whether the clause binds or allows, and does not define, declare or foresee."""
-    bidding, acts = clause.bidding, is_party(subject) or bool(action.agent)
+    bidding = clause.bidding
+    acts = is_party(subject) or bool(action.agent) or (bidding.words == "may" and bool(_TITLED.fullmatch(subject)))
     if not action.words or pattern("declaring").match(action.words):
         return acts and bool(re.match(r"apply (?!to\b|from\b|mutatis)", action.words))
     if bidding.words.lower().startswith("may") or bidding.needs_party:
