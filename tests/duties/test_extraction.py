@@ -51,6 +51,8 @@ def said(text):
          ["Keepers|MUST|wash", "Animal Health|MAY|inspect any cage", "Animal Health|MUST_NOT|move the animals"]),
         ("The operator shall put in place, maintain and test an escape plan.",
          ["operator|MUST|put in place, maintain and test an escape plan"]),
+        ("Keepers shall not ride the animals, nor shall they sell them.",
+         ["Keepers|MUST_NOT|ride the animals", "Keepers|MUST_NOT|sell them"]),
         ("The sale of ivory is prohibited.", ["this document|PROHIBITS|sale of ivory"]),
         ("This Regulation shall apply to zoos.", []),
         ("An animal shall be deemed to be wild if it was born free.", []),

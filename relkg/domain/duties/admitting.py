@@ -4,17 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from relkg.domain.names import fold, name_key
 from relkg.domain.records import Assertion, Concept, Finding
 from relkg.domain.schema import DUTY_TYPES
 from relkg.domain.vague import why_no_concept
 
+NATIONAL_LAW = "through national law"
+"""The scope of a duty that a directive lays on a party by way of the Member States."""
+_THROUGH_STATES = re.compile(r"(?i)(?:each )?Member States? shall (?:ensure|provide|require)(?: that)?(?=$|[;,])")
 _BIDDING = re.compile(r"\b(?:shall|must|(?:required|obliged) to)\b")
 
 
 def is_duty(assertion: Assertion) -> bool:
     return assertion.relation_type in DUTY_TYPES
+
+
+def with_usual_scope(duty: Assertion) -> Assertion:
+    """A model may only quote the text, so it gives "Member States shall ensure that" for `NATIONAL_LAW`."""
+    scope = duty.qualifiers.context_hint and _THROUGH_STATES.sub(NATIONAL_LAW, duty.qualifiers.context_hint)
+    return replace(duty, qualifiers=replace(duty.qualifiers, context_hint=scope))
 
 
 def why_no_party(name: str) -> str | None:

@@ -49,7 +49,7 @@ def is_party(phrase: str) -> bool:
     head = _AFTER_HEAD.split(phrase, maxsplit=1)[0]
     if (compound := _COMPOUNDS.search(phrase)) and compound.start() <= len(head):
         return True
-    members = (re.findall(r"[^\W\d]+", member) for member in re.split(r",| and | or ", head))
+    members = (re.findall(r"[^\W\d]+", member) for member in re.split(r",| and\b| or\b", head))
     return any(_names_party(words[-1]) for words in members if words)
 
 

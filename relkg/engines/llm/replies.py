@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from relkg.domain.names import storable
 from relkg.domain.proposals import CONCEPT_TESTS
 from relkg.domain.records import Assertion, Concept, Extraction, Finding, Qualifiers, Reflection
+from relkg.domain.vague import SELF_REFERENCE
 from relkg.engines.llm.catalogue import Catalogue
 from relkg.engines.llm.final_json import final_json
 from relkg.engines.llm.numbering import NumberedText, mentions
@@ -111,7 +112,8 @@ class ReplyReader:
     def _quoted(self, assertion: Assertion, numbers: Sequence[int]) -> tuple[Assertion, str | None]:
         """The assertion with its quote, and the reason to set it aside if the text does not bear it out."""
         cited = quoted = self.numbered.cited(numbers)
-        names = assertion.subject, assertion.object
+        is_ban = assertion.relation_type == "PROHIBITS" and SELF_REFERENCE.fullmatch(assertion.subject)
+        names = [assertion.object] if is_ban else [assertion.subject, assertion.object]  # A ban need not name its law.
         distant = []
         for name in names:
             widened = self.numbered.naming(quoted, partial(self.catalogue.is_named, name))

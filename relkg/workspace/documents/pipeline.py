@@ -13,7 +13,7 @@ from functools import partial
 
 from relkg.domain import proposals
 from relkg.domain.config import Config, EngineOptions
-from relkg.domain.duties.admitting import is_duty, repeats_duty, spares_duties
+from relkg.domain.duties.admitting import is_duty, repeats_duty, spares_duties, with_usual_scope
 from relkg.domain.duties.exceptions import CarriedExceptions
 from relkg.domain.gate import Gate, Gated, once_each, over_share
 from relkg.domain.names import name_key
@@ -134,7 +134,9 @@ class Pipeline:
         """Each duty gains the exceptions that other provisions make, and its clause gives no REQUIRES as well."""
         duties = [item.assertion for item in gated if is_duty(item.assertion) and not item.set_aside]
         return [
-            replace(item, assertion=exceptions.added_to(item.assertion)) if is_duty(item.assertion) else item
+            replace(item, assertion=exceptions.added_to(with_usual_scope(item.assertion)))
+            if is_duty(item.assertion)
+            else item
             for item in gated
             if not repeats_duty(item.assertion, duties)
         ]

@@ -67,6 +67,8 @@ def actions_of(line: Line, clause: Clause) -> list[Action]:
         action.limits = shared + action.limits
         if own := _DENIAL.match(action.words):
             action.words = action.words[own.end() :]
+        elif own := re.match(r"be not ", action.words):
+            action.words = f"be {action.words[own.end() :]}"
         action.is_denied = is_denied or bool(own)
     return actions
 

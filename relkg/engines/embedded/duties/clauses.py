@@ -126,6 +126,8 @@ def _later(line: Line, earlier: list[Clause], bidding: Bidding, end: int) -> tup
         asides = (*main.asides, joint.span("aside")) if joint["aside"] else main.asides
         if inverted := re.compile(r" (?:it|they)\b").match(line.plain, bidding.end):  # "…, nor shall they…"
             bidding = replace(bidding, end=inverted.end())
+        if " nor " in joint[0] and not bidding.is_negated:
+            bidding = replace(bidding, type="MUST_NOT")
         return joint.start(), Clause(bidding, main.subject, asides, end)
     if joint := _RELATIVE.search(line.plain, start, bidding.start):
         noun = _LAST_NOUN_PHRASE.match(line.plain, start, joint.start())

@@ -148,7 +148,7 @@ class DutyReader:
         has_aside = stem[last.bidding.end :].startswith(",") or _line(words).opens_aside(0, len(words))
         if stem.endswith(" to") or main_verb(_line(stem), replace(last, end=len(stem))) is None:
             words = words.removeprefix("to ")
-        joint = ", " if has_aside and not words.startswith("to ") else " "
+        joint = ", " if has_aside and not words.startswith("to ") and not stem.endswith(" be") else " "
         return _Reading(f"{stem}{joint}{words}", above.start, last.bidding.start)
 
     def _items_are_duties(self, lead: _Reading, index: int) -> bool:

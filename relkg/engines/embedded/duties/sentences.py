@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from relkg.domain.duties.admitting import NATIONAL_LAW
 from relkg.domain.duties.parties import is_party
 from relkg.domain.vague import SELF_REFERENCE, why_no_concept
 from relkg.engines.embedded.duties.actions import Action, Limits, actions_of, limits_in, take_limits, tidy, without
@@ -14,7 +15,6 @@ from relkg.engines.embedded.duties.clauses import Clause, clauses_of
 from relkg.engines.embedded.duties.line import Line, is_finite, listed, pattern
 
 THE_DOCUMENT = "this document"
-NATIONAL_LAW = "through national law"
 
 _DETERMINER = re.compile(
     r"(?i)(?:and |but )?(?:(?:each|any|all) of )?"
