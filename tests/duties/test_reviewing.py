@@ -91,7 +91,7 @@ def test_a_verdict_outlives_renumbering_but_not_a_new_deadline(zoo):
     assert rows(zoo, unreviewed=True, deadline="hour")[0][3] == "within one hour"
 
 
-def test_a_new_exception_elsewhere_is_not_accepted_unseen(zoo):
+def test_an_accepted_duty_gains_an_exception_that_a_new_version_makes_elsewhere(zoo):
     decide(zoo, REPORT, "accept")
     ingest(zoo, "zoo.md", POLICY + "\n2.3 Section 1.1 does not apply to birds.\n")
     (entry,) = register.select(zoo, Selection(unreviewed=True, words="escape")).entries

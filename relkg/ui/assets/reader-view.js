@@ -3,13 +3,12 @@
 const KEY_NAMES = { escape: "esc", "shift+a": "⇧A", arrowdown: "↓", arrowup: "↑", arrowleft: "←", arrowright: "→" };
 const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 
-// `keys` are the keys that press it; the first is shown. The second click of a double click does nothing, because
-// by then another finding's button may be under the pointer.
+// `keys` are the keys that press it; the first is shown.
 function control(reader, keys, label, action, style = "") {
   const first = keys.split(" ")[0];
   const onclick = (event) => {
     event.stopPropagation();
-    if (event.detail < 2) reader.act(action);
+    reader.act(action);
   };
   const node = el(`button${style}`, { type: "button", onclick }, keys && el("kbd", {}, KEY_NAMES[first] ?? first), label);
   if (keys) node.dataset.keys = keys;
@@ -103,7 +102,7 @@ function findingView(reader, finding) {
   const quotes = finding.elsewhere.map((quote) =>
     el("blockquote", {}, el("b", {}, `${quote.stance}: `), parts(quote.parts), el("cite", {}, quote.citation)));
   const verdicts = finding.verdicts.map((choice, at) =>
-    control(reader, choice.key, choice.label, () => reader.decide([finding], choice.action, choice.done), at === 0 && finding.waits ? ".primary" : ""));
+    control(reader, choice.keys, choice.label, () => reader.decide([finding], choice.action, choice.done), at === 0 && finding.waits ? ".primary" : ""));
   const edits = [
     control(reader, "c", "Correct", () => reader.startCorrecting("object")),
     control(reader, "t", "Retype", () => reader.startCorrecting("type"), ".quiet"),
@@ -114,6 +113,7 @@ function findingView(reader, finding) {
     el("p.claim", {}, parts(finding.claim)),
     details.length > 0 && el("dl", {}, details),
     finding.doubt && el("p.doubt", {}, finding.doubt),
+    isActive && finding.effect && el("p.rk-muted", {}, finding.effect),
     isActive && quotes,
     isActive && reader.noting && noteView(reader),
     isActive && !finding.saving && el("div.row", {}, verdicts, edits));
@@ -189,6 +189,16 @@ function toolsView(reader) {
   ].map((node, at) => Object.assign(node, at === 2 ? { ariaLabel: "Previous section" } : {}));
 }
 
+function statusView(reader) {
+  const { problems, unsaved, away, status } = reader;
+  const refusals = problems.map((problem, at) =>
+    el("div.row.rk-notice.rk-error", { role: "alert" },
+      el("span", {}, problem.about && el("b", {}, `Not saved: ${problem.about}. `), problem.text),
+      control(reader, at || reader.form ? "" : "escape", "Dismiss", () => problems.splice(at, 1), ".quiet")));
+  const waiting = away && unsaved.length > 0 && `${unsaved.length} not saved yet: waiting for the server, and trying again.`;
+  return [...refusals, el("p.rk-muted", { role: "status" }, waiting || status)];
+}
+
 function reveal(pane, node) {
   if (!node) return;
   const [outer, inner] = [pane.getBoundingClientRect(), node.getBoundingClientRect()];
@@ -216,8 +226,7 @@ function drawReader(reader, { moved, follow, keepText }) {
   const hint = el("p.rk-muted", {}, "Select words in the text to add what was missed.");
   const list = fill(".list", form ? [formView(reader)] : [...reader.findings.map((each) => findingView(reader, each)), ...gapsView(reader), hint]);
   fill(".tools", toolsView(reader));
-  const status = reader.problem ? el("p.rk-notice.rk-error", { role: "alert" }, reader.problem) : el("p.rk-muted", { role: "status" }, reader.status);
-  fill(".status", [status]).dataset.unsaved = reader.pending.length;
+  fill(".status", statusView(reader)).dataset.unsaved = reader.pending.length;
   if (moved) reveal(root.querySelector(".entries"), root.querySelector(".entries .on"));
   if (moved || follow) {
     reveal(list, list.querySelector(".active"));

@@ -1,38 +1,24 @@
 // The state of the reader, and its keys. reader-view.js draws it; reader/desk.py is the other end.
 
-const readers = new WeakMap();
-
-class Reader {
-  constructor(root) {
-    this.root = root;
-    this.client = Math.random().toString(36).slice(2);
-    this.seq = 0;
-    this.pending = []; // Events that the server has not acknowledged.
-    this.done = []; // Decisions made here, newest last, for undo.
-    this.note = "";
-  }
+class Reader extends Outbox {
+  note = "";
 
   receive(data, send) {
-    this.send = send;
-    const ack = data.client === this.client ? data.ack : 0;
-    const settled = this.pending.filter((event) => event.seq <= ack);
-    this.pending = this.pending.filter((event) => event.seq > ack);
-    const failed = data.problems.filter(({ seq }) => settled.some((event) => event.seq === seq));
-    const hasFailed = (seq) => failed.some((problem) => problem.seq === seq);
-    if (settled.some((event) => event.seq === data.undone?.seq)) this.status = `Undone: ${data.undone.text}`;
-    if (failed.length) [this.problem, this.status] = [failed.map(({ text }) => text).join(" "), null];
-    this.done = this.done.filter((step) => !hasFailed(step.seq));
-    // The form stays until what it sent is saved, so that a refusal loses none of the typing.
-    if (settled.some((event) => event.seq === this.form?.sent)) {
-      this.form = hasFailed(this.form.sent) ? { ...this.form, sent: null } : null;
-    }
     const moved = data.section.place !== this.data?.section.place;
     if (data.document !== this.data?.document) [this.done, this.status] = [[], null];
-    this.data = data;
+    for (const event of this.acknowledge(data, send)) {
+      if (event.seq === data.undone?.seq) this.status = `Undone: ${data.undone.text}`;
+      // The form stays until what it sent is saved, so that a refusal loses none of the typing.
+      if (event.seq === this.form?.sent) this.form = event.problem ? { ...this.form, sent: null } : null;
+    }
     if (moved) [this.form, this.selected, this.active] = [null, null, this.returning ?? data.linked];
     if (moved) this.returning = null;
     if (!this.current) this.active = (this.findings.find((each) => each.waits) ?? this.findings[0])?.id;
     drawReader(this, { moved });
+  }
+
+  draw() {
+    drawReader(this, { keepText: true });
   }
 
   // The section's findings, with the verdicts that are still on their way.
@@ -57,13 +43,11 @@ class Reader {
   }
 
   emit(event) {
-    this.pending.push({ ...event, document: this.data.document, seq: ++this.seq });
-    this.send("outbox", { client: this.client, events: [...this.pending] });
-    return this.seq;
+    return super.emit({ ...event, document: this.data.document });
   }
 
   record(event, words) {
-    const seq = this.emit({ ...event, note: this.note });
+    const seq = this.emit({ ...event, about: words, note: this.note });
     this.done.push({ seq, active: this.active, index: this.data.section.index });
     [this.note, this.noting, this.status] = ["", false, `${event.label}: ${words}`];
     return seq;
@@ -118,7 +102,7 @@ class Reader {
     if (!this.form) this.selected = selected;
     else if (selected && this.form.field in this.form.values) this.form.values[this.form.field] = selected.words;
     else return;
-    drawReader(this, { keepText: true });
+    this.draw();
   }
 
   startAdding({ first, last, words }) {
@@ -135,6 +119,7 @@ class Reader {
   save() {
     const { values, type, first, last, finding, sent } = this.form;
     if (sent) return;
+    this.problems = this.problems.filter((problem) => problem.seq !== this.form.tried);
     const details = { values, relation_type: type };
     const changed = Object.keys(values).filter((name) => values[name] !== finding?.values[name]);
     if (finding) this.form.sent = this.decide([finding], "correct", "Corrected", { ...details, changed });
@@ -143,11 +128,11 @@ class Reader {
       const quote = { start: sentences[first].start, end: sentences[last].end, opening: sentences[first].text };
       this.form.sent = this.record({ action: "add", label: "Added", ...quote, ...details }, `${values.subject} … ${values.object}`);
     }
+    this.form.tried = this.form.sent;
   }
 
   // Runs a button's or a key's action, then draws the result.
   act(action) {
-    this.problem = null;
     action();
     drawReader(this, { follow: true });
   }
@@ -166,12 +151,5 @@ class Reader {
 }
 
 export default function ({ parentElement, data, setStateValue }) {
-  const root = parentElement.querySelector("#reader");
-  if (!readers.has(root)) {
-    const reader = new Reader(root);
-    const listener = (event) => (root.isConnected ? reader.onKey(event) : window.removeEventListener("keydown", listener, true));
-    window.addEventListener("keydown", listener, true);
-    readers.set(root, reader);
-  }
-  readers.get(root).receive(data, setStateValue);
+  Reader.on(parentElement.querySelector("#reader")).receive(data, setStateValue);
 }

@@ -206,7 +206,7 @@ function problemsView(triage) {
 
 function statusView(triage) {
   const { status, pending, away } = triage;
-  const unsaved = pending.filter((event) => event.id && event.action !== "skip").length;
+  const unsaved = triage.unsaved.length;
   const text = status ? [el("b", {}, status.label), status.parts.length > 0 && ": ", ...status.parts.map(([piece]) => piece)] : [];
   const waiting = `${unsaved} not saved yet${away ? ": waiting for the server, and trying again" : ""}`;
   const node = el("p.status.rk-muted", { role: "status" },

@@ -1,16 +1,8 @@
-// The state of the triage component, and its keys. triage-view.js draws it; desk.py is the other end.
+// The state of the triage component, and its keys. triage-view.js draws it; outbox.js sends its events.
 
-const sessions = new WeakMap();
-const RESEND_MS = 2000;
-
-class Triage {
+class Triage extends Outbox {
   constructor(root) {
-    this.root = root;
-    this.client = Math.random().toString(36).slice(2);
-    this.seq = 0;
-    this.pending = []; // Events that the server has not acknowledged.
-    this.done = []; // Decisions made here, newest last, for undo.
-    this.problems = []; // Refusals, which stay until they are dismissed.
+    super(root);
     this.restart();
   }
 
@@ -23,21 +15,16 @@ class Triage {
   }
 
   receive(data, send) {
-    this.send = send;
-    if (!this.data) this.recover(data);
     if (data.view !== this.data?.view) {
       this.restart();
       if (data.single) this.status = null;
       document.activeElement?.closest("input")?.blur(); // After a filter is set, the keys are for verdicts again.
     }
-    this.data = data;
-    const ack = data.client === this.client ? data.ack : 0;
-    const settled = this.pending.filter((event) => event.seq <= ack);
-    this.pending = this.pending.filter((event) => event.seq > ack);
-    for (const event of settled) this.settle(event);
-    if (settled.length) this.remember();
-    this.waitingSince = Date.now();
-    this.away = false;
+    const settled = this.acknowledge(data, send);
+    const { undone } = data;
+    if (undone?.seq === this.seq && settled.some((event) => event.seq === undone.seq)) {
+      this.status = { label: undone.label, parts: [[undone.text, ""]], redo: undone.batch };
+    }
     // The card on screen stays, whatever the queue does, unless the reviewer's own fix took it out.
     const id = this.current?.id;
     const fresh = data.cards.find((card) => card.id === id);
@@ -48,49 +35,8 @@ class Triage {
     draw(this);
   }
 
-  settle(event) {
-    const { problems, undone } = this.data;
-    const problem = problems.find(({ seq }) => seq === event.seq);
-    if (problem) {
-      this.problems.push({ ...problem, id: event.id, about: event.about });
-      this.done = this.done.filter((step) => step.seq !== event.seq);
-      this.status = null;
-    } else if (undone?.seq === event.seq && event.seq === this.seq) {
-      this.status = { label: undone.label, parts: [[undone.text, ""]], redo: undone.batch };
-    }
-  }
-
-  emit(event) {
-    if (!this.pending.length) this.waitingSince = Date.now();
-    this.pending.push({ ...event, seq: ++this.seq });
-    this.remember();
-    this.post();
-    return this.seq;
-  }
-
-  post() {
-    this.send("outbox", { client: this.client, events: [...this.pending], at: Date.now() });
-  }
-
-  // While the server is away, what is sent is lost. So it is sent again until it is acknowledged.
-  resend() {
-    if (!this.pending.length || Date.now() - this.waitingSince < RESEND_MS) return;
-    if (!this.away) draw(Object.assign(this, { away: true }));
-    this.post();
-  }
-
-  // Unsaved verdicts outlive a reload of the tab, for the same reviewer.
-  remember() {
-    const { client, seq, data } = this;
-    const pending = this.pending.filter((event) => event.id && event.action !== "skip");
-    sessionStorage.setItem(`relkg-${data.key}-${data.reviewer}`, JSON.stringify({ client, seq, pending }));
-  }
-
-  recover({ key, reviewer }) {
-    const saved = JSON.parse(sessionStorage.getItem(`relkg-${key}-${reviewer}`));
-    if (!saved?.pending.length) return;
-    Object.assign(this, saved);
-    this.post();
+  draw() {
+    draw(this);
   }
 
   advance() {
@@ -190,26 +136,6 @@ class Triage {
   }
 }
 
-// The second click of a double click would land on the next card, or on whatever has moved under the pointer.
-function dropSecondClick(event) {
-  const onButton = event.composedPath().some((node) => node.matches?.("#triage button, [data-testid=stButton]"));
-  if (event.detail > 1 && onButton) event.stopImmediatePropagation();
-}
-
 export default function ({ parentElement, data, setStateValue }) {
-  const root = parentElement.querySelector("#triage");
-  if (!sessions.has(root)) {
-    const triage = new Triage(root);
-    const mounted = new AbortController();
-    const options = { capture: true, signal: mounted.signal };
-    window.addEventListener("keydown", (event) => root.isConnected && triage.onKey(event), options);
-    window.addEventListener("click", dropSecondClick, options);
-    const timer = setInterval(() => {
-      if (root.isConnected) return triage.resend();
-      mounted.abort();
-      clearInterval(timer);
-    }, RESEND_MS);
-    sessions.set(root, triage);
-  }
-  sessions.get(root).receive(data, setStateValue);
+  Triage.on(parentElement.querySelector("#triage")).receive(data, setStateValue);
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -12,14 +12,14 @@ from relkg.domain.relation import Evidence, Relation
 from relkg.domain.schema import DUTY_TYPES, Schema
 from relkg.domain.states import Flag, Maturity, Queue
 from relkg.domain.text import DocumentText, Sentence
-from relkg.domain.verdicts import Shown, is_routine
+from relkg.domain.verdicts import AGREE, is_routine
 from relkg.ui.reader.desk import EXEMPTION
 from relkg.ui.review import cards
 from relkg.ui.text import Parts, highlighted, marked
 from relkg.workspace.documents.reader import Finding
 
 _MOST_QUOTES = 4
-_DONE = {"accept": "Accepted", "deny": "Confirmed", "reject": "Rejected", "end": "Ended"}
+_DONE = {AGREE: "Accepted", "accept": "Accepted", "deny": "Confirmed", "reject": "Rejected", "end": "Ended"}
 _WORD = re.compile(r"\w+")
 
 
@@ -37,11 +37,11 @@ def view(finding: Finding, text: DocumentText, sentences: Sequence[Sentence], sc
     }
     values = {"subject": relation.subject, "object": relation.object, "scope": relation.scope}
     values |= {"exception": "; ".join(exceptions), "recipient": relation.recipient, "deadline": relation.deadline}
-    is_doubted = waits and not is_routine(relation)
+    is_doubted, card = waits and not is_routine(relation), cards.of_relation(relation, schema)
     return {
         "id": relation.id,
-        "shown": asdict(Shown.of(relation)),
-        "claim": [part for part in cards.sentence_of(relation, schema) if part[1] != "qualifier"],
+        "shown": card["shown"],
+        "claim": [part for part in card["sentence"] if part[1] != "qualifier"],
         "details": [(name, words) for name, words in details.items() if words],
         "locator": quote.locator,
         "waits": waits,
@@ -50,7 +50,8 @@ def view(finding: Finding, text: DocumentText, sentences: Sequence[Sentence], sc
         "stateWords": _state_in_words(relation),
         "doubt": _doubt(relation) if is_doubted else "",
         "elsewhere": _elsewhere(finding),
-        "verdicts": [_button(each) for each in cards.of_relation(relation, schema)["verdicts"]],
+        "verdicts": [_button(each) for each in card["verdicts"]],
+        "effect": card["effect"],
         "marks": dict(_marks(finding.quotes, text, sentences)),
         "isDuty": is_duty,
         "type": EXEMPTION if relation.relation_type == "MUST" and relation.is_denial else relation.relation_type,
@@ -59,8 +60,8 @@ def view(finding: Finding, text: DocumentText, sentences: Sequence[Sentence], sc
 
 
 def _button(verdict: dict[str, Any]) -> dict[str, Any]:
-    action = verdict["event"]["action"]
-    return {"key": verdict["key"], "label": verdict["label"], "action": action, "done": _DONE.get(action, "Decided")}
+    action, keys = verdict["event"]["action"], f"{verdict['key']} {verdict.get('also', '')}".strip()
+    return {"keys": keys, "label": verdict["label"], "action": action, "done": _DONE.get(action, "Decided")}
 
 
 def _state_in_words(relation: Relation) -> str:

@@ -49,10 +49,10 @@ def show(store: Store) -> None:
         "relkg_reader",
         html='<div id="reader"></div>',
         css=asset("reader.css"),
-        js=asset("elements.js") + asset("reader-view.js") + asset("reader.js"),
+        js="".join(map(asset, ("elements.js", "outbox.js", "reader-view.js", "reader.js"))),
         isolate_styles=False,  # Browsers differ in how they report words that are selected inside a shadow root.
     )
-    data = state | _view(reading, document.name, store.config().types) | {"linked": linked and linked.id}
+    data = state | _view(reading, document.name, store.config().types) | {"key": _KEY, "linked": linked and linked.id}
     # The callback also runs when the reviewer has already left the page.
     component(key=_KEY, data=data, on_outbox_change=lambda: mine.receive(st.session_state.get(_KEY, {}).get("outbox")))
 

@@ -156,7 +156,7 @@ def mount(key: str, state: dict[str, Any], cards: list[Card], schema: Schema, **
         "relkg_triage",
         html='<div id="triage"></div>',
         css=asset("marks.css") + asset("triage.css"),
-        js=asset("elements.js") + asset("triage-view.js") + asset("triage.js"),
+        js="".join(map(asset, ("elements.js", "outbox.js", "triage-view.js", "triage.js"))),
     )
     types = [
         {
