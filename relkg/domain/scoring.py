@@ -32,13 +32,13 @@ class Score:
         return {name: round(part / whole, 4) if whole else 0.0 for name, (part, whole) in shares.items()} | vars(self)
 
 
-def _stems(name: str) -> Counter[str]:
+def stems(name: str) -> Counter[str]:
     words = (word for word in re.findall(r"\w+", name.casefold()) if word not in _ARTICLES)
     return Counter(re.sub(r"(?:ies|es|[sey])$", "", word) or word for word in words)
 
 
 def dice(one: str, other: str) -> float:
-    ours, theirs = _stems(one), _stems(other)
+    ours, theirs = stems(one), stems(other)
     return 2 * (ours & theirs).total() / ((ours + theirs).total() or 1)
 
 

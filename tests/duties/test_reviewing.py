@@ -118,9 +118,18 @@ def test_nobody_is_overruled_unseen_by_a_correction_or_an_addition(zoo):
     with pytest.raises(StaleDecisionError, match="Ben"):
         correct(zoo, before, "Visitors", "MUST_NOT", "feed the birds")
     span = before.evidence[0].start, before.evidence[0].end
-    with pytest.raises(RelkgError, match="Ben"):
+    with pytest.raises(StaleDecisionError, match=r"Ben.*look at it again"):
         missed.add_missed(zoo, "zoo.md", span, missed.Said("Visitors", "MUST_NOT", "feed the animals"), ANA)
     assert rows(zoo) == []
+
+
+def test_an_added_duty_carries_the_exceptions_of_other_provisions(store):
+    ingest(store, "zoo.md", POLICY + "\n2.3 Section 1.3 does not apply in summer.\n")
+    (gap,) = reader.open_part(store, "zoo.md", "Ana").outline[0].silent
+    missed.add_missed(store, "zoo.md", (gap.start, gap.end), missed.Said("warden", "MUST", "provide torches"), ANA)
+    (entry,) = register.select(store, Selection()).entries
+    assert (entry.citation, entry.exception) == ("Zoo Policy, 1.3", "2.3: Section 1.3 does not apply in summer.")
+    assert reader.open_part(store, "zoo.md", "Ana").outline[0].silent == []
 
 
 def test_the_register_is_filtered(zoo):

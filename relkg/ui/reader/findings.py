@@ -36,7 +36,8 @@ def view(finding: Finding, text: DocumentText, sentences: Sequence[Sentence], sc
         "Note": relation.verdicts[-1].note if relation.verdicts else None,
     }
     values = {"subject": relation.subject, "object": relation.object, "scope": relation.scope}
-    values |= {"exception": "; ".join(exceptions), "recipient": relation.recipient, "deadline": relation.deadline}
+    values |= {"recipient": relation.recipient, "deadline": relation.deadline}
+    values["exception"] = ("\n" if is_duty else "; ").join(exceptions)
     is_doubted, card = waits and not is_routine(relation), cards.of_relation(relation, schema)
     return {
         "id": relation.id,

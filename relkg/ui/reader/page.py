@@ -52,7 +52,7 @@ def show(store: Store) -> None:
         js="".join(map(asset, ("elements.js", "outbox.js", "reader-view.js", "reader.js"))),
         isolate_styles=False,  # Browsers differ in how they report words that are selected inside a shadow root.
     )
-    data = state | _view(reading, document.name, store.config().types) | {"key": _KEY, "linked": linked and linked.id}
+    data = state | view(reading, document.name, store.config().types) | {"key": _KEY, "linked": linked and linked.id}
     # The callback also runs when the reviewer has already left the page.
     component(key=_KEY, data=data, on_outbox_change=lambda: mine.receive(st.session_state.get(_KEY, {}).get("outbox")))
 
@@ -92,7 +92,7 @@ def _switch(store: Store, document: Document, reading: Reading) -> None:
         starting.again(store, [document.name], reread=True, duties=not reading.has_duties)
 
 
-def _view(reading: Reading, name: str, schema: Schema) -> dict[str, Any]:
+def view(reading: Reading, name: str, schema: Schema) -> dict[str, Any]:
     text, progress = reading.text, reading.outline[reading.index]
     part = progress.part
     sentences = [each for each in text.sentences if part.start <= each.start < part.end]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from relkg.domain.decisions import Act, Amendment, Verdict
+from relkg.domain.duties.exceptions import CarriedExceptions
 from relkg.domain.duties.identity import order_in_text, reworded
 from relkg.domain.gate import Gated, told_apart
 from relkg.domain.names import concept_name
@@ -14,7 +15,7 @@ from relkg.domain.schema import DUTY_TYPES, FALLBACK
 from relkg.domain.states import SetAside
 from relkg.domain.stored import ADDED_BY_REVIEWER, StoredAssertion, to_store
 from relkg.domain.triples import Triple
-from relkg.domain.verdicts import Choice
+from relkg.domain.verdicts import Choice, Shown, check_unopposed
 from relkg.errors import RelkgError
 from relkg.settings import now
 from relkg.store import assertions, documents
@@ -44,7 +45,7 @@ def add_missed(store: Store, name: str, span: tuple[int, int], said: Said, by: A
     `opening` is how the quote began on the reviewer's screen, in case a new version has come in since.
     """
     with decisions.deciding(store, by) as tx:
-        added = _assertion(tx, name, span, said)
+        added = _assertion(tx, name, span, said, is_new=True)
         if documents.excerpt(tx.db, added.document_id, span[0], span[0] + len(opening)) != opening:
             raise RelkgError("The document has changed; open the section again.")
         return decisions.record(tx, _accepting(tx, _stored(tx, added), by), by)
@@ -70,7 +71,8 @@ def correct_duty(store: Store, choice: Choice, said: Said, by: Author) -> int:
         return decisions.record(tx, [verdict, restored, *strikes, *([] if is_same else [rejection])], by)
 
 
-def _assertion(tx: Tx, name: str, span: tuple[int, int], said: Said) -> StoredAssertion:
+def _assertion(tx: Tx, name: str, span: tuple[int, int], said: Said, *, is_new: bool = False) -> StoredAssertion:
+    """A new duty gains the exceptions that other provisions make. A corrected one has them in its form already."""
     document, kind = documents.named(tx.db, name).id, tx.schema.known(said.relation_type)
     text = documents.text(tx.db, document)
     if text is None or not text.text[span[0] : span[1]].strip():
@@ -83,6 +85,8 @@ def _assertion(tx: Tx, name: str, span: tuple[int, int], said: Said) -> StoredAs
     worded = Assertion(subject, kind, target, 1.0, text.text[start:end], wording, start=start, end=end)
     (gated,) = imports.admit(tx, name, text, [replace(worded, qualifiers=said.qualifiers, is_negated=said.is_negated)])
     worded = replace(gated.assertion, relation_type=kind, suggested_type=None)  # The reviewer overrules the gate.
+    if is_new and kind in DUTY_TYPES:
+        worded = CarriedExceptions(text).added_to(worded)
     gated = Gated(worded, gated.fingerprint, SetAside.ADDED_BY_REVIEWER, _TAKEN_BACK)
     added = to_store(document, gated, text, ADDED_BY_REVIEWER, now())
     if any(twin.qualifiers != added.qualifiers for twin in assertions.by_id(tx.db, [added.id])):
@@ -110,7 +114,12 @@ def _accepting(tx: Tx, added: StoredAssertion, by: Author, seen: Triple | None =
     """`seen` is a relation whose verdict the reviewer had before them, and whose scope they are rewriting."""
     triple = _triple(tx, added)
     is_rewritten = tx.rulings.canonical(triple) == seen
-    verdict = verdicts.stating(tx, "deny" if added.is_negated else "accept", triple, by.name, overrule=is_rewritten)
+    action = "deny" if added.is_negated else "accept"
+    standing = () if is_rewritten else placing.case_of(tx, triple).verdicts
+    opposed = [each for each in standing if each.entry.reviewer != by.name and each.verdict.outcome != action]
+    sentence = f"{added.subject} {tx.schema.reading(added.relation_type)} {added.object}"
+    check_unopposed(opposed, Choice(triple.id, action, shown=Shown()), by.name, sentence)
+    verdict = verdicts.stating(tx, action, triple, by.name, overrule=is_rewritten)
     keeps_scope = verdict.replaces and not seen
     verdict = replace(
         verdict,
