@@ -126,7 +126,7 @@ class Reader extends Outbox {
     else {
       const { sentences } = this.data.section;
       const quote = { start: sentences[first].start, end: sentences[last].end, opening: sentences[first].text };
-      this.form.sent = this.record({ action: "add", label: "Added", ...quote, ...details }, `${values.subject} … ${values.object}`);
+      this.form.sent = this.record({ action: "add", label: "Added", ...quote, ...details }, [values.subject, values.object].filter(Boolean).join(" … "));
     }
     this.form.tried = this.form.sent;
   }
