@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -33,6 +33,10 @@ class IngestReport:
     """What was skipped or left out, and what each new version did to the edges."""
     errors: list[str] = field(default_factory=list)
     """A sentence for each path or document that was not read whole."""
+
+
+def left_out_of(read: Iterable[Document]) -> list[str]:
+    return [f"{each.name}: {note}" for each in read for note in each.left_out]
 
 
 def carry_out(
@@ -102,7 +106,7 @@ def finish(store: Store, names: set[str], report: IngestReport, progress: Progre
         worker.stop()
     with store.read() as tx:
         report.documents = sorted(documents.by_id(tx.db, ids).values(), key=lambda each: each.name)
-    report.notes += [f"{each.name}: {note}" for each in report.documents for note in each.left_out]
+    report.notes += left_out_of(report.documents)
     report.errors += [
         f"{each.name}: {each.error}" for each in report.documents if each.status is not DocumentStatus.DONE
     ]
