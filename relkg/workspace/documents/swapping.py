@@ -24,7 +24,7 @@ def swap(tx: Tx, found: StoredDocument, text: DocumentText, read: Sequence[Outco
     earlier, old_text = assertions.of_document(tx.db, document), documents.text(tx.db, document)
     log.drop_acronyms(tx.db, document)
     log.add_acronyms(tx.db, [(document, *keys) for keys in aliases_in(text)])
-    succession = _succession(Tx(tx.db, tx.snapshot), earlier, old_text or text, text)  # It knows the new acronyms.
+    succession = _succession(Tx(tx.db, tx.known), earlier, old_text or text, text)  # It knows the new acronyms.
     fresh = list(outcomes.assertions_in(document, text, read, made_by).values())
     now, ids = succession.settle(earlier, fresh, _imports_found(tx, found.name, text, earlier, is_first=not version))
     touched = [each.keyed() for each in (*earlier, *now)]
