@@ -1,6 +1,6 @@
 import streamlit as st
 
-from relkg.ui import shell
+from relkg.ui import importing, shell
 from relkg.ui.documents import adding, detail, listing, results, starting
 from relkg.ui.text import notice
 from relkg.workspace import storage
@@ -24,6 +24,7 @@ with shell.page() as store:
         adding.sample_button(store)
         st.write("Or upload your own:")
     adding.controls(store)
+    importing.controls(store)
     if count:
         adding.offer_newer_engine(store)
         listing.show(store, count)

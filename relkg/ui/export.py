@@ -15,6 +15,7 @@ from relkg.domain.text import plural
 from relkg.exchange import cells
 from relkg.exchange.change import Change
 from relkg.exchange.formats import FORMATS, Format
+from relkg.ui import download
 from relkg.workspace.documents import library
 from relkg.workspace.querying import export
 from relkg.workspace.querying.export import Selection
@@ -85,9 +86,7 @@ def offer(store: Store, chosen: Format, selection: Selection) -> None:
     stem = f"changes-since-{selection.since}" if selection.since else "relations" if selection.all else "edges"
     with st.container(horizontal=True, vertical_alignment="center"):
         name = stem + chosen.suffixes[0]
-        st.download_button(
-            "Download", content, name, chosen.mime, on_click="ignore", type="primary", disabled=not first
-        )
+        download.button("Download", content, name, chosen.mime, key="export", type="primary", disabled=not first)
         st.caption(_summary(counts, selection))
     if first:
         _table(first)

@@ -10,7 +10,7 @@ import streamlit as st
 
 from relkg.domain.text import plural
 from relkg.exchange.csv import write_rows
-from relkg.ui import reviewer, shell, signin
+from relkg.ui import download, reviewer, shell
 from relkg.ui.text import muted
 from relkg.workspace.review import decisions, history
 from relkg.workspace.review.history import Line
@@ -70,7 +70,7 @@ def actions(store: Store, everything: list[Line], shown: list[Line], chosen: Lin
         verb = "Redo" if chosen and chosen.status == "undone" else "Undo"
         undo = st.button(f"{verb} its batch of {size}" if size > 1 else f"{verb} the selected", disabled=not chosen)
         label = f"Download {plural(len(shown), 'line')}"
-        st.download_button(label, signin.guarded(as_csv), "history.csv", "text/csv", on_click="ignore")
+        download.button(label, as_csv, "history.csv", "text/csv", key="history-file")
         if len(shown) > _MOST:
             st.caption(f"The table has the newest {_MOST:,}.")
     if chosen:

@@ -11,7 +11,7 @@ import streamlit as st
 
 from relkg.domain.duties.register import ACCEPTED, Entry, Register, Selection
 from relkg.domain.text import plural
-from relkg.ui import shell, signin
+from relkg.ui import download, shell
 from relkg.ui.text import muted, notice
 from relkg.workspace.querying import register
 from relkg.workspace.session import Store
@@ -53,8 +53,9 @@ def show(store: Store) -> None:
     )
     found = register.select(store, selection)
     for name, (label, media_type) in _DOWNLOADS.items():
-        made = signin.guarded(partial(_file, found, name))
-        bar.download_button(label, made, f"duties.{name}", media_type, on_click="ignore", disabled=not found.entries)
+        made = partial(_file, found, name)
+        with bar:
+            download.button(label, made, f"duties.{name}", media_type, key=f"as-{name}", disabled=not found.entries)
     pages = -(-len(found.entries) // _PAGE)
     with bar:
         muted(_summary(found))

@@ -18,6 +18,8 @@ from relkg.workspace.engines import ENGINES, PRESETS, keys, preset_of
 from relkg.workspace.session import Store
 
 _OTHER_SERVER = "Another server"
+_EXACT = "%g"
+"""Streamlit would round a number to two places."""
 _PROPOSALS = {
     "remove_fact": "Striking an assertion",
     "correct_fact": "Correcting an assertion",
@@ -72,10 +74,9 @@ def engine(store: Store, config: Config) -> None:
         chosen["concurrency"] = columns[0].number_input("Calls at once", 1, 256, offered["concurrency"])
         chosen["timeout"] = columns[1].number_input("Timeout, seconds", 1, 86400, max(1, round(now["timeout"])))
         chosen["token_cap"] = columns[2].number_input("Token cap (0: none)", 0, None, now["token_cap"], 100_000)
-        prices["input_price"] = columns[3].number_input("Price of 1M tokens in", 0.0, None, float(config.input_price))
-        prices["output_price"] = columns[4].number_input(
-            "Price of 1M tokens out", 0.0, None, float(config.output_price)
-        )
+        for column, name, way in ((columns[3], "input_price", "in"), (columns[4], "output_price", "out")):
+            price = float(getattr(config, name))
+            prices[name] = column.number_input(f"Price of 1M tokens {way}", 0.0, None, price, format=_EXACT)
         prices["currency"] = columns[5].text_input("Currency", config.currency, max_chars=8)
     options = config.options.model_copy(update=chosen)
     notice(configuring.what_leaves(options, config))
@@ -145,20 +146,23 @@ def thresholds(store: Store, config: Config) -> None:
     st.caption(
         "Saving weighs every relation again. The first two are the gate's, and apply to what is read from then on."
     )
+    restored = st.session_state.get("thresholds-restored", 0)
     with st.form("thresholds", border=False):
         values, fields = {}, list(Thresholds.model_fields.items())
         for at, (name, field) in enumerate(fields):
             if at % 3 == 0:
                 columns = st.columns(3, vertical_alignment="bottom")
             value = getattr(config.thresholds, name)
-            limits: Any = {"min_value": 0.0, "max_value": 1.0, "step": 0.05, "value": float(value)}
+            limits: Any = {"min_value": 0.0, "max_value": 1.0, "step": 0.05, "value": float(value), "format": _EXACT}
             if name == "min_sources":
                 limits = {"min_value": 1, "value": value}
-            values[name] = columns[at % 3].number_input(str(field.description), key=f"{name}-{value}", **limits)
+            key = f"{name}-{value}-{restored}"
+            values[name] = columns[at % 3].number_input(str(field.description), key=key, **limits)
         with st.container(horizontal=True):
             if st.form_submit_button("Save the thresholds", type="primary"):
                 _save(store, thresholds=values)
             if st.form_submit_button("Restore the defaults"):
+                st.session_state["thresholds-restored"] = restored + 1  # New fields, without what was typed.
                 _save(store, thresholds=Thresholds().model_dump())
 
 
@@ -181,7 +185,8 @@ def types(store: Store, config: Config) -> None:
         source = st.text_area("Your own types, in TOML", config.custom_types, height=260, placeholder=_EXAMPLE)
         st.caption("Also: `reverse_cues`, `meaning`, `denial`, `symmetric`, `one_way`, `opposite`, `exclusive`.")
         if st.form_submit_button("Save the types", type="primary"):
-            _save(store, "Saved. Read documents again to look for new types in them.", custom_types=source)
+            with shell.explained():  # Beside the button. Below the tables, an error would be off the screen.
+                _save(store, "Saved. Read documents again to look for new types in them.", custom_types=source)
 
 
 def glossary(store: Store, config: Config) -> None:

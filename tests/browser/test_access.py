@@ -92,7 +92,7 @@ def test_signing_out_stops_every_tab(serve, visit, store):
         expect(tab.get_by_text("Your sign-in has ended")).to_be_visible()
         expect(tab.locator("body")).not_to_contain_text("Zeta")
     button(export, "Download").click()
-    expect(export.get_by_test_id("stDownloadButtonError")).to_be_visible()
+    expect(export.get_by_text("Your sign-in has ended")).to_be_visible()
     page.reload()
     expect(button(page, "Sign in")).to_be_visible()
     assert maturities(store) == before
