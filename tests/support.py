@@ -14,10 +14,13 @@ from sqlalchemy import select
 from relkg import cli
 from relkg.domain.config import EngineOptions
 from relkg.domain.filters import Filter
+from relkg.domain.names import document_id
 from relkg.domain.verdicts import Choice
 from relkg.errors import RelkgError
 from relkg.exchange.formats import FORMATS
 from relkg.exchange.lines import AssertionRecord
+from relkg.reading import read_document
+from relkg.settings import now
 from relkg.store import documents, tables
 from relkg.workspace.documents import extraction, imports, library
 from relkg.workspace.graph import consolidate, relations
@@ -74,6 +77,14 @@ def ingest(store, name, content):
     added = enqueue(store, name, content)
     work(store)
     return document(store, added.name)
+
+
+def store_text(store, name, text):
+    """Store a text as ingesting does, which spares the extraction."""
+    with store.write() as tx:
+        if not documents.get(tx.db, document_id(name)):
+            documents.create(tx.db, {document_id(name): name}, now())
+        documents.save_text(tx.db, document_id(name), "", read_document(name, text.encode()))
 
 
 def document(store, name):

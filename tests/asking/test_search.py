@@ -3,17 +3,14 @@ from pathlib import Path
 import pytest
 from sqlalchemy import func, select
 
-from relkg.domain.names import document_id
 from relkg.domain.search import ranking
-from relkg.reading import read_document
-from relkg.settings import now
-from relkg.store import copying, documents, tables
+from relkg.store import copying, tables
 from relkg.workspace.documents import library
 from relkg.workspace.graph import concepts
 from relkg.workspace.querying.searching import search
 from relkg.workspace.review import curation
 from relkg.workspace.session import Store
-from tests.support import ANA, ingest, load, record, run
+from tests.support import ANA, ingest, load, record, run, store_text
 
 POLICY = """# Records policy
 
@@ -28,20 +25,12 @@ The PodSecurityPolicy was removed in v1.25. A log file is kept by Postgres.
 """
 
 
-def read(store, name, text):
-    """Store a text as ingesting does, which spares the extraction."""
-    with store.write() as tx:
-        if not documents.get(tx.db, document_id(name)):
-            documents.create(tx.db, {document_id(name): name}, now())
-        documents.save_text(tx.db, document_id(name), "", read_document(name, text.encode()))
-
-
 def best(store, text):
     return next((each.sentence for each in search(store, text)), None)
 
 
 def test_a_question_finds_its_sentence_with_its_place_and_neighbours(store):
-    read(store, "policy.md", POLICY)
+    store_text(store, "policy.md", POLICY)
     found = run("search", "How long do we keep an invoice?", "--limit", 1, "--json").records
     assert [(each["document"], each["locator"]) for each in found] == [("policy.md", "4. Retention")]
     assert found[0]["sentence"] == "The company shall retain invoices for ten years."
@@ -63,13 +52,13 @@ def test_a_question_finds_its_sentence_with_its_place_and_neighbours(store):
 
 def test_a_long_form_finds_its_acronym_in_another_document(store):
     ingest(store, "terms.md", "A hardware security module (HSM) is expensive.")
-    read(store, "log.md", "The HSM was moved.")
+    store_text(store, "log.md", "The HSM was moved.")
     assert "log.md" in [each.document for each in search(store, "hardware security module")]
 
 
 def test_operators_and_scripts_are_just_text(store):
     lines = ("The shredder is NEAR the door.", "容器运行时负责运行容器。", "Les données sont chiffrées.")
-    read(store, "notes.txt", "\n\n".join(lines))
+    store_text(store, "notes.txt", "\n\n".join(lines))
     for text in ('"shredder', "shredder AND", "NEAR(shredder", "-shredder*", "terms:shredder", "shredder' & !\\ \x00"):
         assert best(store, text) == "The shredder is NEAR the door."
     assert best(store, "什么是运行时？") == "容器运行时负责运行容器。"
@@ -78,8 +67,8 @@ def test_operators_and_scripts_are_just_text(store):
 
 
 def test_the_index_follows_a_replacement_a_copy_and_a_removal(store, tmp_path):
-    read(store, "policy.md", POLICY)
-    read(store, "policy.md", POLICY.replace("shredded", "quokkaburnt"))
+    store_text(store, "policy.md", POLICY)
+    store_text(store, "policy.md", POLICY.replace("shredded", "quokkaburnt"))
     assert best(store, "shredded") is None
     copying.backup(store.database, tmp_path / "backup.db")
     backup = Store(str(tmp_path / "backup.db"))
@@ -99,7 +88,7 @@ def test_the_index_follows_a_replacement_a_copy_and_a_removal(store, tmp_path):
 def test_common_words_are_found_together_past_the_part_of_the_index_that_is_read(store, monkeypatch):
     monkeypatch.setattr(ranking, "MOST_MATCHES", 20)
     filler = [f"The {thing} number {number} is fine." for number in range(60) for thing in ("valve", "pump")]
-    read(store, "long.txt", "\n\n".join([*filler, "A valve feeds a pump.", "spring " * 900]))
+    store_text(store, "long.txt", "\n\n".join([*filler, "A valve feeds a pump.", "spring " * 900]))
     assert best(store, "valve pump") == "A valve feeds a pump."
     assert all(0 < len(each.text) < 1500 for each in search(store, "spring"))
 

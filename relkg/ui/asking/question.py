@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
+from relkg.domain.schema import ACTION
 from relkg.ui import shell
 from relkg.ui.asking import answer
 from relkg.workspace import configuring
@@ -17,27 +18,24 @@ _OFFERED = 2000
 
 
 def show(store: Store) -> None:
-    text = st.text_input(
-        "Question", placeholder=_HINT, label_visibility="collapsed", key="q", bind="query-params", on_change=_unpick
-    ).strip()
-    names, schema = [each.name for each in concepts.search(store, limit=_OFFERED)], store.config().types
-    picked = []
-    for column, key in zip(st.columns(3), _PICKERS, strict=True):
-        is_type = key == "type"
-        picked.append(
-            column.selectbox(
-                key.capitalize(),
-                list(schema.relations) if is_type else names,
-                index=None,
-                format_func=schema.reading if is_type else str,
-                placeholder="Any" if is_type else "Or pick a concept",
-                accept_new_options=not is_type,
-                key=key,
-                bind="query-params",
-                on_change=lambda: st.session_state.update(q=""),
-            )
+    schema = store.config().types
+    text = st.session_state["q"] = st.query_params.get("q", "").strip()
+    subject, kind, target = picked = [st.query_params.get(key) or None for key in _PICKERS]
+    st.text_input("Question", placeholder=_HINT, label_visibility="collapsed", key="q", on_change=_write, args=("q",))
+    names = [each.name for each in concepts.search(store, limit=_OFFERED) if each.type != ACTION]
+    for column, key, value in zip(st.columns(3), _PICKERS, picked, strict=True):
+        is_type, st.session_state[key] = key == "type", value
+        column.selectbox(
+            key.capitalize(),
+            list(dict.fromkeys(filter(None, (*(schema.relations if is_type else names), value)))),
+            index=None,
+            format_func=schema.reading if is_type else str,
+            placeholder="Any" if is_type else "Or pick a concept",
+            accept_new_options=not is_type,
+            key=key,
+            on_change=_write,
+            args=_PICKERS,
         )
-    subject, kind, target = picked
     if text:
         answer.show(store, asking.ask(store, text, configuring.options_for(store.config())))
     elif subject or target:
@@ -48,5 +46,6 @@ def show(store: Store) -> None:
         shell.link("documents", "The graph is empty. Upload documents, or try the sample")
 
 
-def _unpick() -> None:
-    st.session_state.update(dict.fromkeys(_PICKERS))
+def _write(*keys: str) -> None:
+    """Put these fields in the address, and so clear the others."""
+    st.query_params.from_dict({key: value for key in keys if (value := st.session_state[key])})
