@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import combinations, count, product, takewhile
+from itertools import combinations, product
 from typing import Any, NamedTuple, TypeVar
 
 from relkg.domain.aliases import Aliases
@@ -129,12 +129,13 @@ class Rulings:
 
     def _take_back(self, batch: int) -> bool:
         """Undo a batch of plain verdicts that nothing later rests on. Gives False if it is any other batch."""
-        numbers = (self._verdict_entries.get(number) for number in count(batch))
-        entries = list(takewhile(lambda entry: entry and entry.batch == batch, numbers))
+        entries: list[Entry] = []
+        while (following := self._verdict_entries.get(batch + len(entries))) and following.batch == batch:
+            entries.append(following)
         if batch <= self._last_far_reaching or not entries:
             return False
         for entry in reversed(entries):
-            assert entry and isinstance(entry.act, Verdict)
+            assert isinstance(entry.act, Verdict)
             del self._verdict_entries[entry.id]
             for triple in self._judged_by(entry.act):
                 if self.verdicts.pop(triple)[-1].entry is not entry:

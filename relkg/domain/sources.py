@@ -91,7 +91,7 @@ def group_sources(
     defining = [document for document in documents if all(map(is_definition, quotes[document]))]
     leader |= dict.fromkeys(defining, min(defining, default=""))
     first = documents[:_EXACT_UP_TO]
-    for at, document in enumerate(first):
+    for at, document in enumerate(first[1:], 1):
         compare(document, first[:at])
     if rest := documents[_EXACT_UP_TO:]:
         models = sorted(set(map(find, first)))

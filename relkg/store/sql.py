@@ -36,8 +36,10 @@ def as_records(kind: Callable[..., R], rows: Iterable[Row]) -> list[R]:
 
 def select_in(db: Connection, query: Select, column: ColumnElement, values: Iterable[Any]) -> list[Row]:
     """The rows whose column has one of these values, of which databases take only so many at once."""
+    if not (wanted := list(batches(values))):  # Building the statement is the larger part of a small query.
+        return []
     statement = query.where(column.in_(bindparam("wanted", expanding=True)))
-    return [row for batch in batches(values) for row in db.execute(statement, {"wanted": batch}).all()]
+    return [row for batch in wanted for row in db.execute(statement, {"wanted": batch}).all()]
 
 
 def delete_in(db: Connection, table: Table, column: ColumnElement, values: Iterable[Any]) -> None:

@@ -34,9 +34,8 @@ def stored_config() -> Config:
 
 
 def finish_interrupted(store: Store) -> None:
-    with store.database.read() as db:
-        if not log.is_unweighed(db):
-            return
+    if not _is_due(store):
+        return
     database = store.database
     turn = (
         database.scratch_copy_writable()
@@ -50,11 +49,16 @@ def finish_interrupted(store: Store) -> None:
 
 def weigh_if_due(store: Store) -> None:
     """The caller holds `IMPORT_LOCK`."""
-    with store.write() as tx:
-        if log.is_unweighed(tx.db):
+    if _is_due(store):
+        with store.write() as tx:
             _find_locators(tx)
             _find_aliases(tx)
             consolidate.rebuild(tx)
+
+
+def _is_due(store: Store) -> bool:
+    with store.database.read() as db:
+        return log.is_unweighed(db)
 
 
 def _find_locators(tx: Tx) -> None:

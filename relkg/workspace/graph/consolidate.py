@@ -168,7 +168,7 @@ def _write_concepts(tx: Tx, tallies: dict[str, Tally], estimate: dict[str, int])
             if key in old and (old[key].name, old[key].type) != (node.name, node.type):
                 renamed.append(node.id)
     derived.reprioritise(tx.db, moved)
-    return derived.edges_of(tx.db, renamed)
+    return derived.edges_of(tx.db, renamed) if renamed else set()
 
 
 def _link_proposals(tx: Tx, placed: list[Placed]) -> tuple[frozenset[str], list[StoredProposal]]:
