@@ -1,6 +1,7 @@
 // The way from a reviewer's screen to the server, for the review card and the reader. review/desk.py is the other end.
 
 const RESEND_MS = 2000;
+const LONGEST_GAP_MS = 30000;
 const mounted = new WeakMap();
 
 // Numbers each event, and sends it until the server has acknowledged it. A subclass has `receive`, `draw` and `onKey`.
@@ -53,6 +54,7 @@ class Outbox {
     }
     if (settled.length) this.remember();
     this.waitingSince = Date.now();
+    this.gap = RESEND_MS;
     this.away = false;
     return settled;
   }
@@ -70,8 +72,10 @@ class Outbox {
   }
 
   // While the server is away, what is sent is lost. So it is sent again until it is acknowledged.
+  // Sending interrupts the script that is about to answer, so the gaps grow, or a slow server would never finish.
   resend() {
-    if (!this.pending.length || Date.now() - this.waitingSince < RESEND_MS) return;
+    if (!this.pending.length || Date.now() - this.waitingSince < this.gap) return;
+    [this.waitingSince, this.gap] = [Date.now(), Math.min(2 * this.gap, LONGEST_GAP_MS)];
     if (!this.away) Object.assign(this, { away: true }).draw();
     this.post();
   }
