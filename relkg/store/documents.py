@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, case, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, case, delete, func, insert, select, update
 
 from relkg.domain.batching import batches
 from relkg.domain.names import digest, document_id, storable
@@ -78,6 +78,15 @@ def shares_read(db: Connection) -> dict[str, float]:
     rows = db.execute(query.where(documents.c.status == DocumentStatus.RUNNING))
     queued = db.scalars(select(documents.c.id).where(documents.c.status == DocumentStatus.QUEUED))
     return dict.fromkeys(queued, 0.0) | {id: done / (passages or 1) for id, done, passages in rows}
+
+
+def next_jobs(db: Connection, engine: str, most_queued: int) -> list[Row]:
+    """The (job, document id) of all that an engine is reading, and of the first that wait for it."""
+    its_own = documents.c.options.contains(f'"engine":"{engine}"')
+    query = select(documents.c.job, documents.c.id).where(its_own)
+    queued = query.where(documents.c.status == DocumentStatus.QUEUED).order_by(documents.c.added_at, documents.c.name)
+    running = query.where(documents.c.status == DocumentStatus.RUNNING)
+    return [*db.execute(running), *db.execute(queued.limit(most_queued))]
 
 
 def matching(db: Connection, text: str, limit: int) -> list[StoredDocument]:

@@ -7,15 +7,17 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
-from relkg.domain.config import EngineOptions
 from relkg.domain.states import DocumentStatus
 from relkg.errors import StorageError
 from relkg.store import dialects, documents, faults
 from relkg.workspace.documents import extraction
+from relkg.workspace.engines import ENGINES
 from relkg.workspace.session import Store
 
 _AGAIN = "-again"
 """Ends the id of a job that took the place of one whose workflow ended too early."""
+_AHEAD = 50
+"""Only so many queued jobs are handed out at a time, so that a poll costs no more when thousands wait."""
 
 
 class Job(NamedTuple):
@@ -25,9 +27,9 @@ class Job(NamedTuple):
 
 
 def waiting(store: Store) -> list[Job]:
+    """The jobs that are running, and those that come next for each engine."""
     with store.database.read() as db:
-        active = documents.listed(db, active=True)
-    return [Job(each.job or "", each.id, EngineOptions.model_validate_json(each.options).engine) for each in active]
+        return [Job(*row, engine) for engine in ENGINES for row in documents.next_jobs(db, engine, _AHEAD)]
 
 
 def queue_again(store: Store, document: str, job: str) -> None:
