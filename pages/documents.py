@@ -7,12 +7,15 @@ from relkg.workspace import storage
 from relkg.workspace.documents import library
 
 with shell.page() as store:
-    starting.confirmation(store)
-    results.show(store)
+    # These are read before the results, so that a reading which ends in between still refreshes the page.
+    wanted, is_reading = st.query_params.get("document"), bool(library.shares_read(store))
+    found = library.named(store, [wanted] if wanted else [])
+    with st.container(key="rk-uploads"):  # Always there, so that what it shows does not rebuild the widgets below.
+        starting.confirmation(store)
+        results.show(store)
     if storage.is_erasing(store):
         notice(storage.STILL_ERASING, "warning")
-    wanted = st.query_params.get("document")
-    if wanted and (found := library.named(store, [wanted])):
+    if found:
         detail.show(store, found[0])
         st.stop()
     count = library.totals(store).documents
@@ -27,5 +30,5 @@ with shell.page() as store:
     importing.controls(store)
     if count:
         adding.offer_newer_engine(store)
-        listing.show(store, count)
+        listing.show(store, count, watching=is_reading)
         adding.again_buttons(store)

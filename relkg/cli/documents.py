@@ -38,7 +38,7 @@ def _progress_bar() -> Iterator[Progress]:
 def _conclude(opened: Store, report: IngestReport) -> None:
     from relkg.workspace.documents import costs
 
-    for note in report.notes:
+    for note in (*report.notes, *report.effects):
         say(note)
     done = sum(document.status == "done" for document in report.documents)
     kept = sum(document.assertions for document in report.documents)

@@ -131,10 +131,11 @@ class Edits:
 
     def __init__(self, old: DocumentText, new: DocumentText) -> None:
         self.old, self.new = Version(old), Version(new)
+        self._are_none = old == new
 
     def unchanged(self, span: Span) -> Span | None:
         """Where a quote is now, if its sentences and their lead-ins are all still there."""
-        if self.old.text == self.new.text:
+        if self._are_none:
             return span
         opening = self.old.words[self.old.own_sentences(span)[0]]
         return self._find(span, self.new.places.get(opening, []), eq)

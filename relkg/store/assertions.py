@@ -30,11 +30,9 @@ def by_id(db: Connection, ids: Iterable[str]) -> list[StoredAssertion]:
     return as_records(StoredAssertion, select_in(db, _WHOLE, assertions.c.id, ids))
 
 
-def of_document(db: Connection, document: str, passages: Sequence[int] | None = None) -> list[StoredAssertion]:
+def of_document(db: Connection, document: str) -> list[StoredAssertion]:
     """In the order of the text."""
     query = _WHOLE.where(assertions.c.document_id == document)
-    if passages is not None:
-        query = query.where(assertions.c.passage.in_(passages))
     return sorted(as_records(StoredAssertion, db.execute(query)), key=lambda a: (a.passage or 0, a.start or 0, a.id))
 
 

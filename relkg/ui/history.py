@@ -17,8 +17,8 @@ from relkg.workspace.review.history import Line
 from relkg.workspace.session import Store
 
 _MOST = 2000
-_ROW = 50
-"""Pixels, enough for a cell to wrap to a second line."""
+_ROW = 65
+"""Pixels, the fewest at which a cell wraps."""
 _TITLES = ["No.", "Batch", "When (UTC)", "Who", "Action", "What", "Why", "Status", "Relation"]
 
 
@@ -45,6 +45,7 @@ def table(shown: list[Line]) -> Line | None:
     event = st.dataframe(
         frame,
         hide_index=True,
+        placeholder="",
         key=f"history-{hash(tuple(shown[:_MOST]))}",
         on_select="rerun",
         selection_mode="single-row",

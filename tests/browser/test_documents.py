@@ -22,7 +22,9 @@ def says(page, words):
 
 
 def test_a_folder_is_uploaded_again(serve, visit, store, tmp_path):
-    folder = write(tmp_path / "docs", {"README.md": README, "old.txt": "Lyra uses Draco.", "a.txt": "Rigel uses Deneb."})
+    folder = write(
+        tmp_path / "docs", {"README.md": README, "old.txt": "Lyra uses Draco.", "a.txt": "Rigel uses Deneb."}
+    )
 
     def upload():
         page.get_by_role("tab", name="Folder").click()
@@ -98,7 +100,7 @@ def test_single_documents(serve, visit, store, tmp_path):
         page.get_by_test_id("stDateInput").locator("input, [role=spinbutton]").first.click()
         page.keyboard.type("2024-05-01")
         SHOT(page, "date")
-        button(page, "Save the date").click(timeout=10_000)
+        button(page, "Save the date").click()
         wait_for(lambda: document(store, "memo.txt").date == "2024-05-01")
         page.keyboard.press("Escape")
 

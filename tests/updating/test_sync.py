@@ -183,3 +183,11 @@ def test_what_cannot_be_entered_is_named_and_not_deleted(store, workspace, folde
         causes = ("notes cannot be entered", "README.md is a link that leads nowhere", "elsewhere is a link to a")
         assert done.code == 1 and all(cause in done.err for cause in causes)
     assert names(store) == {"README.md", "new.txt", *FILLERS}
+
+
+@on_sqlite
+def test_a_document_outlasts_a_broken_conversion_of_its_file(store, workspace, folder):
+    (folder / "README.md").unlink()
+    report = workspace.sync(write(folder, {"README.pdf": "%PDF-1.4"}))
+    assert (report.deleted, accepted(store)) == ([], ["Zeta Alpha"])
+    assert "earlier version stays" in report.errors[0]

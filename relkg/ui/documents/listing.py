@@ -19,9 +19,8 @@ _MANY = 10
 _ROWS = 200
 
 
-def show(store: Store, count: int) -> None:
+def show(store: Store, count: int, *, watching: bool) -> None:
     text = st.text_input("Find", placeholder="Find a document", label_visibility="collapsed") if count > _MANY else ""
-    watching = bool(library.shares_read(store))
 
     @st.fragment(run_every=1 if watching else None)
     def live() -> None:

@@ -47,6 +47,12 @@ def say(store: Store, message: str, tone: str) -> None:
     expect(store).notices.append((message, tone))
 
 
+def dismiss(store: Store) -> None:
+    """What is still being read may yet have something to say."""
+    if result := st.session_state.get("result"):
+        st.session_state["result"] = Result(history.last_event(store), names=result.names, before=result.before)
+
+
 def show(store: Store) -> None:
     result: Result | None = st.session_state.get("result")
     if not result:
@@ -65,8 +71,7 @@ def show(store: Store) -> None:
         notice(message, tone)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Dismiss", icon=":material/close:", type="tertiary"):
-            # What is still being read may yet have something to say.
-            st.session_state["result"] = Result(history.last_event(store), names=result.names, before=result.before)
+            dismiss(store)
             st.rerun()
         if rest := [message for message, _ in notices[_SHOWN:]] + (result.edges.lines() if result.edges else []):
             st.popover("Show all", type="tertiary").text("\n".join(rest))

@@ -53,18 +53,19 @@ _lock = threading.Lock()
 
 def upload(store: Store, found: Gathered, *, replace: bool | None = None) -> None:
     """Start reading these files, unless something is to be confirmed first."""
-    st.session_state["upload-turn"] = st.session_state.get("upload-turn", 0) + 1
     by, is_paid = reviewer.known() or "", _is_paid(store)
     for earlier in list(_waiting[store.database.location]):
-        if (earlier.by, earlier.found.folder, earlier.replace) == (by, found.folder, replace) and _take(store, earlier):
-            names = {each.name for each in found.arrivals}
-            found.arrivals += [] if found.folder else [e for e in earlier.found.arrivals if e.name not in names]
+        is_alike = (earlier.by, earlier.found.folder, earlier.replace) == (by, found.folder, None) and not replace
+        if is_alike and _take(store, earlier) and not found.folder:  # Single files add up; a folder is given whole.
+            found.arrivals[:0] = earlier.found.arrivals
     planned = _planned(store, found, replace, by)
+    _empty_the_widgets()
     is_plain = not planned.plan.alters or (replace and planned.risk == Risk())
     if is_plain and not (is_paid and any(planned.plan.files())):
         _start(store, planned)
     else:
         _waiting[store.database.location].append(planned)
+        results.dismiss(store)
     st.rerun()
 
 
@@ -75,7 +76,12 @@ def again(store: Store, names: Sequence[str], *, reread: bool = False, duties: b
         st.session_state["again"] = wanted
     else:
         _start_again(store, wanted)
+    _empty_the_widgets()
     st.rerun()
+
+
+def _empty_the_widgets() -> None:
+    st.session_state["upload-turn"] = st.session_state.get("upload-turn", 0) + 1
 
 
 def confirmation(store: Store) -> None:
@@ -87,10 +93,19 @@ def confirmation(store: Store) -> None:
 
 
 def confirm_again(store: Store) -> None:
-    if not (wanted := st.session_state.get("again")):
-        return
-    with st.container(border=True), shell.explained():
-        st.text(f"{'Read again' if wanted.reread else 'Finish'}: {plural(len(wanted.names), 'document')}.")
+    if wanted := st.session_state.get("again"):
+        _confirm_again(store, wanted)
+
+
+def _forget_again() -> None:
+    st.session_state.pop("again", None)
+
+
+@st.dialog("Start reading?", width="medium", on_dismiss=_forget_again)
+def _confirm_again(store: Store, wanted: _Again) -> None:
+    """A dialog, as its buttons stand below a list that may be long."""
+    with shell.explained():
+        st.text(f"{plural(len(wanted.names), 'document')} to {'read again' if wanted.reread else 'finish'}.")
         if wanted.reread:
             notice(wanted.risk.in_words(), "warning" if wanted.risk.unreviewed else "info")
         _estimate(store, wanted)
@@ -99,7 +114,7 @@ def confirm_again(store: Store) -> None:
         if start:
             _start_again(store, wanted)
         if start or discard:
-            del st.session_state["again"]
+            _forget_again()
             st.rerun()
 
 

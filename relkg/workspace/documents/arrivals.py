@@ -71,7 +71,7 @@ def place_of(source: str) -> str:
     if source.startswith(UPLOADED):
         return source
     folder, name = os.path.split(source)
-    return storable(Path(os.path.realpath(folder), name).as_posix())
+    return _as_text(Path(os.path.realpath(folder), name))
 
 
 def is_still_there(source: str | None) -> bool:
@@ -80,7 +80,12 @@ def is_still_there(source: str | None) -> bool:
 
 def _source(path: Path) -> str:
     """Links are left as they are, as one may come to point at next week's folder."""
-    return storable((path.parent.resolve() / path.name if ".." in path.parts else path.absolute()).as_posix())
+    return _as_text(path.parent.resolve() / path.name if ".." in path.parts else path.absolute())
+
+
+def _as_text(path: Path) -> str:
+    """Two names that are not valid UTF-8 stay two."""
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
 def at(paths: Iterable[str | Path]) -> Gathered:
@@ -107,7 +112,7 @@ def in_folder(folder: str | Path) -> Gathered:
     found = at([folder])
     if not found.arrivals:
         raise RelkgError(f"Nothing was changed: {found.errors[0]}")
-    found.folder = storable(Path(folder).resolve().as_posix())
+    found.folder = _as_text(Path(folder).resolve())
     return found
 
 

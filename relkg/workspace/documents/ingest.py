@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -30,13 +30,11 @@ _PAUSE_A_DOCUMENT = 0.0005
 class IngestReport:
     documents: list[Document] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """What was skipped or left out, and what each new version did to the edges."""
+    """What was skipped or left out, and why."""
     errors: list[str] = field(default_factory=list)
     """A sentence for each path or document that was not read whole."""
-
-
-def left_out_of(read: Iterable[Document]) -> list[str]:
-    return [f"{each.name}: {note}" for each in read for note in each.left_out]
+    effects: list[str] = field(default_factory=list)
+    """A sentence for each document whose change took away an accepted edge, or put one before a reviewer again."""
 
 
 def carry_out(
@@ -54,7 +52,7 @@ def reporting(store: Store, report: IngestReport) -> Iterator[IngestReport]:
     """Adds to the report what the block did to the edges through its documents."""
     last = history.last_event(store)
     yield report
-    report.notes += history.events_in_words(store, last)
+    report.effects += history.events_in_words(store, last)
 
 
 def start(store: Store, plan: Plan, options: EngineOptions, by: str, *, reread: bool = False) -> set[str]:
@@ -105,8 +103,9 @@ def finish(store: Store, names: set[str], report: IngestReport, progress: Progre
     finally:
         worker.stop()
     with store.read() as tx:
-        report.documents = sorted(documents.by_id(tx.db, ids).values(), key=lambda each: each.name)
-    report.notes += left_out_of(report.documents)
+        found = sorted(documents.by_id(tx.db, ids).values(), key=lambda each: each.name)
+    report.documents += found
+    report.notes += [f"{each.name}: {note}" for each in found if each.id in awaited for note in each.left_out]
     report.errors += [
         f"{each.name}: {each.error}" for each in report.documents if each.status is not DocumentStatus.DONE
     ]

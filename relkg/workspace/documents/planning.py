@@ -103,7 +103,7 @@ class _Planner:
         if not namesakes:
             return False
         try:
-            likeness = file.likeness()
+            likeness = Likeness.of(read_in_isolation(file.name, file.arrival.read()).text)
         except RelkgError as error:
             self._plan.errors.append(f"{file.name}: {error} The document with that name stays as it is.")
             return True
@@ -134,14 +134,15 @@ class _Planner:
         gone = [(each, likeness) for each in self._unclaimed(self._gone) if (likeness := self._likeness(each))]
         matches = []
         for number, file in enumerate(self._left if gone else ()):
-            try:
-                own = file.likeness()
-            except RelkgError:
-                continue
+            text = _text_or_none(file.arrival)
+            own = text and Likeness.of(text.text)
             for at, (each, likeness) in enumerate(gone):
                 is_namesake = PurePosixPath(each.name).stem == PurePosixPath(file.name).stem
-                if (share := own.to(likeness)) >= (SHARES_SOME if is_namesake else SHARES_MOST):
-                    matches.append((-share, not is_namesake, abs(len(own.runs) - len(likeness.runs)), number, at))
+                # A namesake that cannot be read may be the document, which is then kept until it can.
+                share = own.to(likeness) if own else SHARES_SOME
+                if share >= (SHARES_SOME if is_namesake else SHARES_MOST):
+                    growth = abs(len(own.runs) - len(likeness.runs)) if own else 0
+                    matches.append((-share, not is_namesake, growth, number, at))
         taken = set()
         for *_, number, at in sorted(matches):
             if number not in taken and gone[at][0].id not in self._claimed:
@@ -199,9 +200,6 @@ class _File:
         except RelkgError:
             data, self.sha256 = b"", None
         self.is_blank = not data or data.isspace()
-
-    def likeness(self) -> Likeness:
-        return Likeness.of(read_in_isolation(self.name, self.arrival.read()).text)
 
 
 def _suffix(name: str) -> str:

@@ -59,9 +59,7 @@ def sync(
     before = edges_now(store)
     done = ingest.carry_out(store, plan, options, by, progress)
     edges = EdgeChanges.between(before, edges_now(store))
-    unchanged = {step.name for step in plan.taking(Action.UNCHANGED)}
-    notes = plan.notes + ingest.left_out_of(each for each in done.documents if each.name not in unchanged)
-    return SyncReport.of(plan, documents=done.documents, notes=notes, errors=done.errors, edges=edges)
+    return SyncReport.of(plan, **vars(done), edges=edges)
 
 
 def edges_now(store: Store) -> dict[str, Edge]:

@@ -12,8 +12,8 @@ from relkg.domain.names import storable
 from relkg.domain.records import FLAGS
 from relkg.domain.relation import Evidence, GivenVerdict, Relation
 from relkg.domain.rulings import Ruling
-from relkg.domain.states import Maturity, Queue, Stance
-from relkg.domain.stored import StoredAssertion
+from relkg.domain.states import Maturity, Queue, SetAside, Stance
+from relkg.domain.stored import IMPORTED, StoredAssertion
 from relkg.domain.triples import KeyedAssertion
 from relkg.errors import RelkgError
 from relkg.store import assertions, documents, proposals, views
@@ -36,10 +36,14 @@ def evidence_of(tx: Tx, found: Iterable[KeyedAssertion]) -> dict[str, Evidence]:
             document=sources[stored.document_id].name,
             document_date=sources[stored.document_id].date,
             document_sha256=versions.get(stored.document_id),
-            verified=stored.start is not None,
+            verified=stored.start is not None or _was_in_a_text(stored),
         )
         for stored in assertions.by_id(tx.db, amended)
     }
+
+
+def _was_in_a_text(stored: StoredAssertion) -> bool:
+    return stored.set_aside is SetAside.SUPERSEDED and stored.engine != IMPORTED.engine
 
 
 def detailed(tx: Tx, found: Sequence[Relation]) -> list[Relation]:
