@@ -23,8 +23,8 @@ class Watch:
     """Sees what a transaction does to the edges of some assertions. Make it just before the graph follows them."""
 
     def __init__(self, tx: Tx, touched: Sequence[KeyedAssertion]) -> None:
-        self._db, later = tx.db, Tx(tx.db, tx.known).rulings  # Acronyms come and go with their documents.
-        self._pairs = {rulings.place(each).triple.pair for rulings in {tx.rulings, later} for each in touched}
+        self._db, later = tx.db, Tx(tx.db, tx.known, writing=False)  # Acronyms come and go with their documents.
+        self._pairs = {side.rulings.place(each).triple.pair for each in touched for side in (tx, later)}
         self._before = document_log.edges(tx.db, self._pairs)
 
     def changes(self) -> EdgeChanges:

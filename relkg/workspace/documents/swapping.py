@@ -24,7 +24,8 @@ def swap(tx: Tx, found: StoredDocument, text: DocumentText, read: Sequence[Outco
     earlier, old_text = assertions.of_document(tx.db, document), documents.text(tx.db, document)
     log.drop_acronyms(tx.db, document)
     log.add_acronyms(tx.db, [(document, *keys) for keys in aliases_in(text)])
-    succession = _succession(Tx(tx.db, tx.known), earlier, old_text or text, text)  # It knows the new acronyms.
+    with_new_acronyms = Tx(tx.db, tx.known) if earlier else tx
+    succession = _succession(with_new_acronyms, earlier, old_text or text, text)
     fresh = list(outcomes.assertions_in(document, text, read, made_by).values())
     now, ids = succession.settle(earlier, fresh, _imports_found(tx, found.name, text, earlier, is_first=not version))
     touched = [each.keyed() for each in (*earlier, *now)]
