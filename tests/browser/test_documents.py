@@ -93,7 +93,11 @@ def test_single_documents(serve, visit, store, tmp_path):
         expect(button(page, "Discard")).to_have_count(0)
 
         for leave in (page.go_back, page.get_by_role("link", name="All documents").click, lambda: None):
+            says(page, "Click a document to open it.")
+            expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+            expect(page.get_by_role("dialog")).to_have_count(0)
             click_row(page, 1)
+            print("clicked")
             expect(page.locator(".rk-heading")).to_have_text("memo.txt")
             leave()
         button(page, "Date").click()
