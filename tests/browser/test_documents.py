@@ -48,17 +48,13 @@ def test_a_folder_is_uploaded_again(serve, visit, store, tmp_path):
         says(page, "1 accepted edge may go: Zeta REQUIRES Alpha.")
         expect(button(page, "Start")).to_be_disabled()
         page.get_by_text("This erases 1 of the 3").click()
-        SHOT(page, "preview")
         button(page, "Start").click()
         says(page, "1 accepted edge went: Zeta REQUIRES Alpha.")
-        SHOT(page, "result")
         assert [each.name for each in library.listed(store)] == ["docs/README.md", "docs/b.txt"]
         page.get_by_role("link", name="Review what changed").click()
         says(page, "What was accepted")
-        SHOT(page, "card")
         go(page, "History")
         expect(page.get_by_test_id("stDataFrame")).to_contain_text("rename document")
-        SHOT(page, "history")
 
 
 def test_single_documents(serve, visit, store, tmp_path):
@@ -82,13 +78,11 @@ def test_single_documents(serve, visit, store, tmp_path):
         page.get_by_role("tab", name="Files").click()
         page.locator("input[type=file]").first.set_input_files(write(tmp_path, {"photo.png": "…"}) / "photo.png")
         says(page, "photo.png: .png files are not supported")
-        SHOT(page, "badtype")
         button(page, "Dismiss").click()
         expect(page.get_by_role("alert")).to_have_count(0)
 
         button(page, "Read all again").click()
         says(page, "No accepted edge will go.")
-        SHOT(page, "again")
         button(page, "Discard").click()
         expect(button(page, "Discard")).to_have_count(0)
 
@@ -97,25 +91,17 @@ def test_single_documents(serve, visit, store, tmp_path):
             expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
             expect(page.get_by_role("dialog")).to_have_count(0)
             click_row(page, 1)
-            print("clicked")
             expect(page.locator(".rk-heading")).to_have_text("memo.txt")
             leave()
         button(page, "Date").click()
         page.get_by_test_id("stDateInput").locator("input, [role=spinbutton]").first.click()
         page.keyboard.type("2024-05-01")
-        SHOT(page, "date")
         button(page, "Save the date").click()
         wait_for(lambda: document(store, "memo.txt").date == "2024-05-01")
         page.keyboard.press("Escape")
 
         button(page, "Remove").click()
         says(page, "1 accepted edge may go: Zeta REQUIRES Alpha.")
-        SHOT(page, "remove")
         button(page, "Remove for good").click()
         says(page, "1 accepted edge went: Zeta REQUIRES Alpha.")
         assert list(graph(store)) == ["Lyra USES Draco"]
-
-
-def SHOT(page, name):
-    page.wait_for_timeout(1500)
-    page.screenshot(path=f"/tmp/sync-{name}.png")

@@ -9,6 +9,7 @@ from relkg.domain.config import Config
 from relkg.domain.stored import Document
 from relkg.domain.text import plural
 from relkg.ui import shell
+from relkg.ui.documents import starting
 from relkg.ui.text import notice
 from relkg.workspace.documents import costs, library
 from relkg.workspace.graph import relations
@@ -85,7 +86,7 @@ def _table(documents: list[Document], config: Config) -> None:
     event = st.dataframe(
         frame,
         hide_index=True,
-        key=f"documents-{len(documents)}-{st.session_state.setdefault('opened', 0)}",
+        key=f"documents-{len(documents)}-{st.session_state.get('upload-turn', 0)}",
         on_select="rerun",
         selection_mode="single-cell",
         placeholder="",
@@ -95,5 +96,5 @@ def _table(documents: list[Document], config: Config) -> None:
         },
     )
     for row, _ in event.selection.cells:
-        st.session_state["opened"] += 1  # A new key clears the selection, so that the same row can be clicked again.
+        starting.empty_the_widgets()  # So that the same row can be clicked again.
         shell.go("documents", document=documents[row].name)

@@ -59,7 +59,7 @@ def upload(store: Store, found: Gathered, *, replace: bool | None = None) -> Non
         if is_alike and _take(store, earlier) and not found.folder:  # Single files add up; a folder is given whole.
             found.arrivals[:0] = earlier.found.arrivals
     planned = _planned(store, found, replace, by)
-    _empty_the_widgets()
+    empty_the_widgets()
     is_plain = not planned.plan.alters or (replace and planned.risk == Risk())
     if is_plain and not (is_paid and any(planned.plan.files())):
         _start(store, planned)
@@ -76,11 +76,12 @@ def again(store: Store, names: Sequence[str], *, reread: bool = False, duties: b
         st.session_state["again"] = wanted
     else:
         _start_again(store, wanted)
-    _empty_the_widgets()
+    empty_the_widgets()
     st.rerun()
 
 
-def _empty_the_widgets() -> None:
+def empty_the_widgets() -> None:
+    """Uploaders and the list have the turn in their keys."""
     st.session_state["upload-turn"] = st.session_state.get("upload-turn", 0) + 1
 
 
@@ -99,6 +100,7 @@ def confirm_again(store: Store) -> None:
 
 def _forget_again() -> None:
     st.session_state.pop("again", None)
+    empty_the_widgets()  # The list would ignore the first click after a dialog.
 
 
 @st.dialog("Start reading?", width="medium", on_dismiss=_forget_again)
