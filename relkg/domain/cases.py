@@ -107,10 +107,14 @@ def cases(pair: Pair, placed: Iterable[Placed], known: Background, also: Iterabl
 
 
 def _opposes(opposite: Case, case: Case) -> bool:
-    """That some systems are high-risk systems does not oppose that high-risk systems are systems."""
-    of_some = (all(said.qualifiers.context_hint for said in each.affirming) for each in (opposite, case))
-    compatible = case.triple.type == "SUBTYPE_OF" and bool(case.affirming) and any(of_some)
-    return bool(opposite.affirming) and is_open(opposite) and not compatible
+    """Whether both cannot hold. Some systems may be high-risk systems, and one text may tell two situations apart."""
+    if not opposite.affirming or not is_open(opposite):
+        return False
+    sides = opposite.affirming, case.affirming
+    ours, theirs = ({fold(said.qualifiers.context_hint or "") for said in side} for side in sides)
+    apart = bool(case.affirming) and ours.isdisjoint(theirs)
+    one_text = len({said.document_id for side in sides for said in side}) == 1
+    return not (apart and (one_text or case.triple.type == "SUBTYPE_OF"))
 
 
 def is_open(case: Case) -> bool:

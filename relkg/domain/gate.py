@@ -154,9 +154,12 @@ class Gate:
         )
 
     def _concept(self, name: str, catalogue: dict[str, Concept]) -> Concept:
-        if self.title and SELF_REFERENCE.fullmatch(name):
-            return Concept(" ".join(self.title.split())[: MAX_NAME - 1], "Standard")
+        title = " ".join(self.title.split())
+        if title and SELF_REFERENCE.fullmatch(name):
+            return Concept(title[: MAX_NAME - 1], "Standard")
         known = self._term_of(name) or catalogue.get(name_key(name))
+        if title and isinstance(known, Concept) and known.type != ACTION:  # "infringements of this Regulation"
+            name = SELF_REFERENCE.sub(lambda _: f"the {title}", name)[: MAX_NAME - 1]
         if isinstance(known, Concept) and known.name == name and known.type in self.schema.concepts:
             return known
         return Concept(name, known.type) if known and known.type in self.schema.concepts else Concept(name)

@@ -19,6 +19,8 @@ _RUN = 5
 _SAMPLE = 4000
 _EXACT_UP_TO = 50
 _FEW = 10
+_BOILERPLATE = 15
+"""Two quotes that share this many words in a row have a common source, however they go on."""
 _DEFINITION = re.compile(r"""(?i)[‘'"“«][^‘’'"“”«»]{1,80}[’'"”»],? (?:shall )?(?:means?|refers? to|is defined as)\b""")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
@@ -29,11 +31,16 @@ class _Quotes(NamedTuple):
     sentences: set[str]
     unpunctuated: list[str]
     joined: str
+    long_runs: set[tuple[str, ...]]
 
     @classmethod
     def of(cls, quotes: list[str]) -> _Quotes:
         sentences = {fold(gist(quote)) for quote in quotes}
-        return cls(sentences, [each.rstrip(".;:!。 ") for each in sentences], "\n".join(sentences))
+        wordings = (each.split() for each in sentences)
+        runs = {
+            tuple(words[at - _BOILERPLATE : at]) for words in wordings for at in range(_BOILERPLATE, len(words) + 1)
+        }
+        return cls(sentences, [each.rstrip(".;:!。 ") for each in sentences], "\n".join(sentences), runs)
 
 
 def word_runs(text: str) -> bytes:
@@ -84,6 +91,7 @@ def group_sources(
                 other in alike
                 or _holds_whole(folded[document], folded[other])
                 or _holds_whole(folded[other], folded[document])
+                or not folded[document].long_runs.isdisjoint(folded[other].long_runs)
                 or are_copies(*sorted((document, other)))
             ):
                 leader[find(document)] = find(other)

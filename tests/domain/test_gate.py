@@ -100,6 +100,11 @@ def test_a_self_reference_resolves_to_the_title(title, subject):
     assert (gated.set_aside, gated.assertion.subject) == (None, subject)
 
 
+def test_a_self_reference_within_a_name_resolves_too():
+    gated = admit(gate(title="Data Act"), object="infringements of this Regulation")
+    assert gated.assertion.object == "infringements of the Data Act"
+
+
 @pytest.mark.parametrize(
     ("kind", "evidence", "demoted"),
     [

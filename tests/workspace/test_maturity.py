@@ -90,6 +90,20 @@ def test_a_kind_that_holds_of_only_some_opposes_nothing(store, scope, maturity):
     assert set(maturities(store).values()) == {maturity}
 
 
+@pytest.mark.parametrize(("document", "maturity"), [("a", "CANDIDATE"), ("b", "CONFLICTING")])
+def test_one_document_may_state_opposites_in_different_scopes(store, document, maturity):
+    scoped = record(document, "Zeta", "PREVENTS", "Alpha", context_hint="in winter")
+    load(store, record("a", "Zeta", "CAUSES", "Alpha"), scoped)
+    assert set(maturities(store).values()) == {maturity}
+
+
+def test_sentences_that_share_a_long_formula_are_one_source(store):
+    formula = "Zeta requires Alpha for the prevention, investigation, detection or prosecution of any offence at sea or"
+    endings = "on a quay, whoever owns the vessel and whatever her flag may be.", "in port. " + "Fines apply. " * 4
+    said(store, *({"evidence": f"{formula} {ending}"} for ending in endings))
+    assert only(store).independent_sources == 1
+
+
 def test_a_symmetric_relation_is_one_either_way(store):
     load(store, record("a", "Zeta", "INTEGRATES_WITH", "Alpha"), record("b", "Alpha", "INTEGRATES_WITH", "Zeta"))
     assert only(store).maturity == "VALIDATED"

@@ -9,6 +9,7 @@ from relkg.domain.acronyms import find_acronyms
 from relkg.domain.duties.admitting import is_duty
 from relkg.domain.names import name_key
 from relkg.domain.records import Assertion, Concept, Extraction, Provenance, Reflection
+from relkg.domain.schema import Schema
 from relkg.domain.text import Passage
 from relkg.engines.embedded.concept_types import concept_type
 from relkg.engines.embedded.critic import Critic
@@ -22,6 +23,8 @@ from relkg.engines.embedded.model import MODEL, SERIES
 from relkg.engines.protocol import Brief
 from relkg.errors import RelkgError
 
+EVEN_ODDS, GUESS = 0.5, 0.7
+"""What is more likely wrong than right gets the least confidence that passes the gate, so two guesses make no edge."""
 WHOLE_DOCUMENT = 3000
 """From this many characters on, it tells something that a name is said only once."""
 
@@ -68,8 +71,9 @@ class EmbeddedEngine:
                 concepts |= {key: self._concept(end) for key, end in ends.items() if key not in concepts}
                 same = (*ends, said.type, said.stance.negated, said.evidence)
                 assertions.setdefault(same, self._assertion(said, choice))
+        facts = _without_contradictions(list(assertions.values()), self._brief.schema)
         duties = self._duties.read(passage) if self._duties else Extraction()
-        return Extraction([*duties.concepts, *concepts.values()], [*assertions.values(), *duties.assertions])
+        return Extraction([*duties.concepts, *concepts.values()], [*facts, *duties.assertions])
 
     def _concept(self, name: Mention) -> Concept:
         return Concept(name.name, concept_type(name, self._brief.schema, self._long_forms, self._brief.document.text))
@@ -81,7 +85,7 @@ class EmbeddedEngine:
             subject=said.subject.name,
             relation_type=said.type,
             object=said.object.name,
-            type_confidence=_confidence(choice.share),
+            type_confidence=_confidence(choice.share) if alt_type or choice.likelihood >= EVEN_ODDS else GUESS,
             evidence=self._brief.document.quote(start, end),
             predicate_raw=said.wording,
             alt_type=alt_type,
@@ -96,6 +100,20 @@ class EmbeddedEngine:
             start=start,
             end=end,
         )
+
+
+def _without_contradictions(found: list[Assertion], schema: Schema) -> list[Assertion]:
+    """A sentence that seems to state opposites, as "may reduce or increase the fine" does, states neither."""
+    affirmed = {(said.start, said.subject, said.relation_type, said.object) for said in found if not said.is_negated}
+    return [
+        said
+        for said in found
+        if said.is_negated
+        or all(
+            (said.start, said.subject, kind, said.object) not in affirmed
+            for kind in schema.opposites(said.relation_type)
+        )
+    ]
 
 
 def _confidence(share: float) -> float:

@@ -101,6 +101,8 @@ def completion(head: Token, *, bare: bool) -> list[Token]:
         return []
     if not governed and any(token.tag_ == "DT" for token in between):
         return []
+    if between and between[0].lower_ in ("a", "an"):
+        return [following, *between, *core]  # Or it would be a "right to an remedy".
     return [following, *(token for token in between if token.lower_ in listed("articles")), *core]
 
 

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.not_facts import measure
 from relkg.domain.schema import load_schema
 from relkg.engines.embedded.candidates import Candidate
+from relkg.engines.embedded.engine import EmbeddedEngine
 from relkg.engines.embedded.judging import Judge
 from relkg.engines.embedded.parser import Parser
 from relkg.engines.embedded.units import units_of
@@ -185,3 +186,13 @@ def test_few_sentences_that_state_no_fact_give_one():
     false, missed, lines, denied = measure(Path(__file__).parents[3] / "benchmarks/data/not-facts.jsonl")
     assert len(false) <= 0.08 * lines
     assert len(missed) <= 0.4 * denied
+
+
+def test_a_sentence_that_seems_to_state_opposites_states_neither():
+    document = read_document("note.md", b"The court may reduce or increase the fine.")
+    found = EmbeddedEngine(Brief(document, load_schema())).extract(document.passages[0]).assertions
+    assert not {"CAUSES", "PREVENTS"} & {said.relation_type for said in found}
+
+
+def test_a_denial_does_not_reach_a_name_inside_its_object():
+    assert judged("Zeta does not apply to research on Alpha.", kind="APPLIES_TO") is None

@@ -65,6 +65,8 @@ class Judge:
         stance, ending = _stance(clause, truth, aside=aside, over=candidate.is_over)
         if stance is None:
             return None
+        if stance.negated and not (candidate.cue or negation.reaches_both(clause)):
+            return None
         subject, target = (self._settled(name, clause, stance, at) for at, name in enumerate(names))
         if name_key(subject.name) == name_key(target.name):
             return None

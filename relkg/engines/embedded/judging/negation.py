@@ -61,6 +61,12 @@ def _does_not(end: Token) -> bool:
     return elided and child(verb, "neg") is not None
 
 
+def reaches_both(clause: Clause) -> bool:
+    """Whether a denial is of these two names. "Does not apply to research on Alpha" denies nothing of Alpha."""
+    between = (word for word in clause.predicate[1:] if is_noun(word) and word not in clause.ends)
+    return all(is_among(noun, "relation_nouns") or is_among(noun, "transparent_nouns") for noun in between)
+
+
 def is_unlike_in_manner(clause: Clause) -> bool:
     """In "Unlike Beta, Zeta talks to Alpha over gRPC", Beta may well talk to Alpha."""
     unlike = any(before(phrase_start(end), 1) == "unlike" for end in clause.ends)
