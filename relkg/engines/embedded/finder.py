@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 # In these the class is one noun, whatever list the parser has hung on it.
-ONE_CLASS = ("such_as", "like", "including", "including_parts", "naming", "colon_list", "namely")
+ONE_CLASS = ("such_as", "like", "including", "including_parts")
 
 
 class Finder:
@@ -65,8 +65,6 @@ class Finder:
             lefts, rights = [left for left in lefts if left.head.i < link.right.i], rights[:1]
         elif link.construction in ONE_CLASS:
             rights = [right for right in rights[:1] if right.head.i < link.predicate[0].i]
-        elif link.construction == "appositive_name":
-            rights = [right for right in rights if right.head == link.right]
         elif link.construction == "nominalisation":  # "between Zeta and Alpha" is no list of one end.
             lefts = [left for left in lefts if all(left.head != right.head for right in rights)]
         for left in lefts:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from relkg.engines.embedded.cues import Cue
 from relkg.engines.embedded.lexicon import listed, stem
 from relkg.engines.embedded.parsing import parse, word_of
-from relkg.engines.embedded.syntax import child, is_among, is_noun, is_plural
+from relkg.engines.embedded.syntax import is_among, is_noun, is_plural
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -19,8 +19,7 @@ _BEFORE_A_VERB = ("auxiliaries", "negations", "hedges", "fillers")
 
 
 def repaired(tree: Doc, cues: dict[str, list[Cue]]) -> Doc:
-    tree = _with_verb(_with_preposition(_with_activities(tree, cues)), cues)
-    _give_subject(tree[:].root)
+    tree = _with_verb(_with_activities(tree, cues), cues)
     for joint in tree[1:-2]:
         _part_names(joint)
     return tree
@@ -45,25 +44,6 @@ def _is_activity(word: Token, cues: dict[str, list[Cue]]) -> bool:
         return ends or third_person or after.lower_ in listed("prepositions")
     follows_cue = before.tag_ in ("VBZ", "VBP") and stem(before.text) in cues and not is_among(before, "stopping_verbs")
     return ends and (follows_cue or (before.lower_ == "by" and before.nbor(-1).tag_ == "VBN" if before.i else False))
-
-
-def _with_preposition(tree: Doc) -> Doc:
-    """Read "Zeta is subject to access control" again with "the" after "to", which then begins no infinitive."""
-    words = [word_of(token) for token in tree]
-    for to in reversed(list(tree[1:-2])):
-        if to.lower_ == "to" and to.dep_ == "aux" and is_among(to.nbor(-1), "before_preposition_to"):
-            words.insert(to.i + 1, replace(words[to.i], text="", start=words[to.i].end, shown="the"))
-    return tree if len(words) == len(tree) else parse([words])[0]
-
-
-def _give_subject(verb: Token) -> None:
-    """In "The cooling pump protects ...", where the parser hung "pump" on the verb as if that were a noun."""
-    if verb.tag_ == "VBZ" and verb.i and verb.nbor(-1).dep_ == "compound" and child(verb, "nsubj") is None:
-        subject = verb.nbor(-1)
-        for word in list(verb.lefts):
-            if word != subject and word.dep_ in ("det", "amod", "compound"):
-                word.head = subject
-        subject.head, subject.dep_ = verb, "nsubj"
 
 
 def _part_names(joint: Token) -> None:

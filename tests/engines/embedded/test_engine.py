@@ -89,6 +89,25 @@ def test_relations(text, expected):
     assert triples(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("To run Zeta, you need Alpha.", "Zeta REQUIRES Alpha"),
+        ("Zeta is only available with Alpha.", "Zeta REQUIRES Alpha"),
+        ("Message brokers, especially Zeta, are fast.", "Zeta SUBTYPE_OF Message brokers"),
+        ("We run a message broker, Zeta.", "Zeta SUBTYPE_OF message broker"),
+        ("Alpha will be removed in a future release in favor of Zeta.", "Zeta REPLACES Alpha"),
+        ("The outage was due to a memory leak.", "memory leak CAUSES outage"),
+        (
+            "The kernel has two main components: the scheduler and the network stack.",
+            "scheduler PART_OF kernel; network stack PART_OF kernel",
+        ),
+    ],
+)
+def test_the_encoder_finds_what_no_pattern_does(text, expected):
+    assert triples(text) == expected
+
+
 @pytest.mark.parametrize("name", ["Zeta", "zorblat", "kube-proxy", "Go", "Spark", "NIS2", "Acme Cloud", "etcd"])
 @pytest.mark.parametrize(
     ("cue", "kind"),

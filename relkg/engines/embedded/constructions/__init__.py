@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from relkg.engines.embedded.candidates import Link
-from relkg.engines.embedded.constructions import adjuncts, changes, cued, duties, kinds, nearby, nominal
+from relkg.engines.embedded.constructions import adjuncts, changes, cued, duties, kinds, nominal
 from relkg.engines.embedded.cues import Cue
 from relkg.engines.embedded.lexicon import stem, stems, table
 from relkg.engines.embedded.parsing import word_of
@@ -22,23 +22,12 @@ _UNCUED = (
     kinds.definition,
     kinds.examples,
     kinds.and_other,
-    kinds.apposition,
-    kinds.naming,
-    kinds.colon_list,
-    kinds.namely,
     kinds.gloss,
     duties.obligation,
     duties.equipment,
-    duties.prerequisite,
-    adjuncts.instrument,
     adjuncts.allowance,
-    adjuncts.purpose,
     adjuncts.precondition,
-    adjuncts.availability,
-    adjuncts.reason,
-    adjuncts.substitution,
     adjuncts.necessity,
-    adjuncts.possibility,
     changes.support_change,
     changes.transition,
     changes.former_name,
@@ -50,17 +39,11 @@ _BESIDE = (
     changes.release_note,
     changes.removal,
     changes.deprecation,
-    changes.preference,
-    kinds.appositive_name,
     changes.possession,
-    changes.listed_parts,
-    changes.named_part,
-    changes.located_part,
 )
 _OPENING_LISTS = (
-    "anchors", "classifying_verbs", "naming_verbs", "owed_verbs", "duty_verbs", "equipping_verbs", "allowing_verbs",
-    "removing_verbs", "releasing_verbs", "changing_words", "part_nouns", "needed_words", "retiring_words",
-    "readying_verbs",
+    "anchors", "classifying_verbs", "owed_verbs", "duty_verbs", "equipping_verbs", "allowing_verbs",
+    "removing_verbs", "releasing_verbs", "changing_words", "retiring_words", "readying_verbs",
 )  # fmt: skip
 
 
@@ -70,14 +53,14 @@ def find_links(tree: Doc, cues: dict[str, list[Cue]]) -> Iterator[Link]:
         if not _may_open(token, cues):
             continue
         links = [link for construction in _UNCUED for link in construction(token, cues)]
-        yield from links or cued.links_at(token, cues) or nearby.nearby(token, cues)
+        yield from links or cued.links_at(token, cues)
         yield from (link for construction in _BESIDE for link in construction(token, cues))
 
 
 def _may_open(token: Token, cues: dict[str, list[Cue]]) -> bool:
     """Most words begin no construction, and asking each one about them would cost as much as half a parse."""
     root = stem(token.text)
-    return root in cues or root in _openers() or token.dep_ in ("appos", "attr", "ROOT") or bool(word_of(token).cue)
+    return root in cues or root in _openers() or token.dep_ in ("attr", "ROOT") or bool(word_of(token).cue)
 
 
 @cache

@@ -17,9 +17,7 @@ from relkg.engines.embedded.syntax import (
     is_among,
     is_noun,
     is_passive,
-    is_plural,
     noun_after,
-    owner_of,
     subject_of,
 )
 
@@ -86,39 +84,6 @@ def possession(verb: Token, cues: Cues) -> Iterator[Link]:
         yield Link("possession", part, PART, subject, (verb,))
 
 
-def listed_parts(verb: Token, cues: Cues) -> Iterator[Link]:
-    """The kernel has two main components: the scheduler and the network stack."""
-    parts = child(verb, "dobj") if verb.lemma_ == "have" else None
-    if parts is None or not is_plural(parts) or not (is_among(parts, "part_nouns") or parts.lemma_ == "part"):
-        return
-    whole, first = subject_of(verb), child(parts, "appos")
-    if whole is not None and first is not None and parts.nbor().text == ":":
-        yield Link("possession", first, PART, whole, (verb, parts))
-
-
-def named_part(noun: Token, cues: Cues) -> Iterator[Link]:
-    """The Alpha component of Zeta is slow. Zeta's Alpha module is slow. We use a module of Zeta named Alpha."""
-    if not is_among(noun, "part_nouns") or noun.tag_ != "NN" or noun.dep_ in ("attr", "appos", "compound"):
-        return
-    whole = complement(noun, "of", "in") or owner_of(noun)
-    if whole is None or not word_of(whole).is_name:
-        return
-    if noun.i and word_of(noun.nbor(-1)).is_name and noun.nbor(-1) != whole:
-        yield Link("named_part", noun, PART, whole, (noun,))
-    for verb in (*children(noun, "acl"), *children(whole, "acl")):
-        if is_among(verb, "naming_verbs") and (name := child(verb, "oprd", "dobj")) is not None:
-            yield Link("named_part", name, PART, whole, (noun,))
-
-
-def located_part(noun: Token, cues: Cues) -> Iterator[Link]:
-    """Alpha is a built-in scheduler in Zeta."""
-    if noun.dep_ != "attr" or not (is_among(noun, "part_nouns") or _is_built_in(noun)):
-        return
-    subject, whole = subject_of(noun.head), complement(noun, "in", "within", "inside")
-    if subject is not None and whole is not None:
-        yield Link("located_part", subject, PART, whole, (noun, whole.head))
-
-
 def transition(word: Token, cues: Cues) -> Iterator[Link]:
     """We switched from Alpha to Zeta. The migration from Alpha to Zeta is over."""
     if not is_among(word, "changing_words"):
@@ -146,17 +111,6 @@ def deprecation(retired: Token, cues: Cues) -> Iterator[Link]:
             return
 
 
-def preference(favour: Token, cues: Cues) -> Iterator[Link]:
-    """Alpha will be removed next year in favour of Zeta. We dropped Alpha in favour of Zeta."""
-    new = complement(favour, "of") if favour.lower_ in ("favor", "favour") else None
-    verb = next((word for word in favour.ancestors if word.pos_ == "VERB"), None)
-    if new is None or verb is None or not (is_among(verb, "removing_verbs") or is_among(verb, "retiring_words")):
-        return
-    old = subject_of(verb) if is_passive(verb) else child(verb, "dobj")
-    if old is not None:
-        yield Link("preference", new, (Sense("REPLACES"),), old, (verb, favour.head, favour, new.head))
-
-
 def former_name(formerly: Token, cues: Cues) -> Iterator[Link]:
     """Zeta (formerly Alpha) is fast. Zeta, previously known as Alpha, is fast."""
     if formerly.lower_ not in ("formerly", "previously") or not 1 < formerly.i < len(formerly.doc) - 2:
@@ -174,7 +128,3 @@ def _release_at(word: Token) -> Token | None:
     phrases = [phrase for phrase in children(word, "prep") if phrase.lower_ in ("in", "as", "with", "since")]
     found = (token for phrase in phrases for token in phrase.subtree if token.i - phrase.i <= 4)
     return next((token for token in found if word_of(token).version), None)
-
-
-def _is_built_in(noun: Token) -> bool:
-    return any(word_of(word).text.lower() in ("built-in", "builtin") for word in noun.doc[noun.left_edge.i : noun.i])

@@ -1,4 +1,4 @@
-"""Constructions around a cue of the schema. Only `hindrance` and `_refined` know a relation type."""
+"""Constructions around a cue of the schema. Only `_refined` knows a relation type."""
 
 from __future__ import annotations
 
@@ -145,15 +145,7 @@ def reciprocal(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
         yield Link("reciprocal", both[0], cue.senses, both[1], (word, *together))
 
 
-def hindrance(words: Words, cue: Cue) -> Iterator[Link]:
-    """Zeta prevents users from deleting backups."""
-    verb = words[0]
-    action = hindered_action(verb) if len(words) == 1 and cue.senses[0].type == "PREVENTS" else None
-    if action is not None and not is_passive(verb) and (subject := subject_of(verb)) is not None:
-        yield Link("hindrance", subject, cue.senses, action, (verb, action.head))
-
-
-_CONSTRUCTIONS = (hindrance, active, passive, prepositional, predicative, inverted)
+_CONSTRUCTIONS = (active, passive, prepositional, predicative, inverted)
 
 
 def _objects(preposition: Token) -> list[Token]:

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.concept_types import is_party
 from relkg.engines.embedded.cues import Cue, Sense
-from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.syntax import (
     child,
     children,
     complement,
-    described_by,
     is_among,
     is_passive,
     objects_of,
@@ -57,19 +55,6 @@ def equipment(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
         yield Link("equipment", subject, REQUIRES, owed, (verb, bidding, owed.head))
     elif is_among(verb, "owed_verbs") and (bearer := complement(verb, "by", "for")) is not None:
         yield Link("passive_obligation", bearer, REQUIRES, subject, (verb, bidding))
-
-
-def prerequisite(word: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:
-    """A licence key is needed to run Zeta."""
-    action = child(word, "xcomp", "advcl") if word.lower_ in listed("needed_words") else None
-    if action is None or action.i != word.i + 2 or (word.lower_ == "required" and is_among(action, "owed_verbs")):
-        return
-    if word.dep_ in ("acl", "amod", "relcl") or any(aux.tag_ == "MD" for aux in word.lefts):
-        return
-    needed = subject_of(word) if is_passive(word) else described_by(word)
-    goal = child(action, "dobj")
-    if needed is not None and goal is not None and needed.lower_ != "it" and not is_among(action, "averting_verbs"):
-        yield Link("prerequisite", goal, REQUIRES, needed, (word,))
 
 
 def imposed_duty(verb: Token, cues: dict[str, list[Cue]]) -> Iterator[Link]:

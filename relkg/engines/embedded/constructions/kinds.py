@@ -9,7 +9,6 @@ from relkg.engines.embedded.candidates import Link
 from relkg.engines.embedded.constructions.cued import matches
 from relkg.engines.embedded.cues import Cue, Sense
 from relkg.engines.embedded.extent import is_vague
-from relkg.engines.embedded.lexicon import listed
 from relkg.engines.embedded.parsing import word_of
 from relkg.engines.embedded.syntax import (
     child,
@@ -90,19 +89,6 @@ def examples(marker: Token, cues: Cues) -> Iterator[Link]:
         yield Link("such_as" if such else marker.lower_, example, KIND_OF, kind, words)
 
 
-def namely(marker: Token, cues: Cues) -> Iterator[Link]:
-    """Message brokers, especially Zeta, are fast. Brokers, for example Zeta, are fast."""
-    if not 0 < marker.i < len(marker.doc) - 3 or marker.text not in (",", "—", "–") or not is_noun(marker.nbor(-1)):
-        return
-    size = next((n for n in (1, 2) if _joined(marker, n) in listed("specifiers")), 0)
-    start = marker.i + size + 1
-    start += marker.doc[start].text == ","
-    if size and start < len(marker.doc) and (kind := _class_before(marker, marker.nbor(-1))) is not None:
-        example = phrase_head(marker.doc[start])
-        if is_noun(example) and example.i >= start and example.dep_ not in ("nsubj", "nsubjpass"):
-            yield Link("namely", example, KIND_OF, kind, tuple(marker.doc[marker.i + 1 : marker.i + 1 + size]))
-
-
 def gloss(mark: Token, cues: Cues) -> Iterator[Link]:
     """Zeta: a message broker that is fast."""
     tree = mark.doc
@@ -125,57 +111,6 @@ def and_other(other: Token, cues: Cues) -> Iterator[Link]:
         first = first.head
     if first != kind:
         yield Link("and_other", first, KIND_OF, kind, (other,))
-
-
-def apposition(kind: Token, cues: Cues) -> Iterator[Link]:
-    """Zeta, a message broker, is fast."""
-    if kind.dep_ != "appos" or not is_noun(kind.head) or _is_cue(kind, cues) or len(members(kind)) > 1:
-        return
-    article = kind.left_edge
-    if not article.i or article.nbor(-1).text != "," or word_of(kind).is_name:
-        return
-    if article.lower_ in ("a", "an", "another") or (article.lower_ == "the" and word_of(kind.head).is_name):
-        yield Link("apposition", kind.head, KIND_OF, kind, (article,))
-
-
-def appositive_name(mark: Token, cues: Cues) -> Iterator[Link]:
-    """We run a message broker, Zeta. We run two brokers - Zeta and Alpha."""
-    if mark.text not in (",", ":", "—", "–", "-") or not 1 < mark.i < len(mark.doc) - 2:
-        return
-    kind, name = mark.nbor(-1), noun_after(mark)
-    if name is None or not is_noun(kind) or word_of(kind).is_name or name.dep_ in ("nsubj", "nsubjpass", "ROOT"):
-        return
-    if kind.dep_ == "conj" or is_among(kind, "admonitions") or (mark.text == "," and name.dep_ != "appos"):
-        return
-    listing = len(members(name)) > 1
-    if listing == is_plural(kind) and (word_of(name).is_name or (listing and mark.text != ",")):
-        yield Link("appositive_name", name, KIND_OF, kind, (mark,))
-
-
-def naming(verb: Token, cues: Cues) -> Iterator[Link]:
-    """Zeta runs a message broker called Alpha."""
-    if verb.tag_ not in ("VBN", "VBD") or verb.i < 2:
-        return
-    kind = verb.nbor(-2) if verb.nbor(-1).text == "," else verb.head if verb.dep_ == "acl" else verb.nbor(-1)
-    name = complement(verb, "as") if verb.lower_ == "known" else None
-    if is_among(verb, "naming_verbs"):
-        name = child(verb, "oprd", "dobj") if verb.dep_ == "acl" or verb.tag_ == "VBN" else None
-    if name is not None and is_noun(kind) and not word_of(kind).is_name and not children(verb, "advmod"):
-        yield Link("naming", name, KIND_OF, kind, (verb,))
-
-
-def colon_list(colon: Token, cues: Cues) -> Iterator[Link]:
-    """There are two message brokers: Zeta and Alpha."""
-    if colon.text != ":" or not 0 < colon.i < len(colon.doc) - 1:
-        return
-    kind, first = colon.nbor(-1), phrase_head(colon.nbor())
-    announced = any(word.like_num or word.lower_ in ("following", "several", "these") for word in kind.lefts)
-    if announced and is_plural(kind) and is_noun(first) and len(members(first)) > 1:
-        yield Link("colon_list", first, KIND_OF, kind, (colon,))
-
-
-def _joined(token: Token, count: int) -> str:
-    return "-".join(word.lower_ for word in token.doc[token.i + 1 : token.i + 1 + count])
 
 
 def _is_bare_choice(first: Token) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from relkg.engines.embedded.learned.features import Features, of_encoder, of_wording
+from relkg.engines.embedded.learned.features import Features, of_encoder, of_patterns, of_wording
 from relkg.engines.embedded.learned.options import Option
 
 COMBINER_FILE = "combiner.json"
@@ -29,12 +29,13 @@ class Combiner:
     def log_odds(self, option: Option, options: Sequence[Option]) -> float:
         """`options` are all those of the unit."""
         features = of_wording(option, options)
+        alone = _weighed(features | of_patterns(option), self.patterns_alone)
         if option.pairs is None:
-            return _weighed(features, self.patterns_alone)
+            return alone
         odds = _weighed(features | of_encoder(option), self.with_encoder)
         # The encoder has its own idea of what is worth naming, which must not overrule a glossary.
         is_listed = option.matches and option.statement.subject.term and option.statement.object.term
-        return max(odds, _weighed(features, self.patterns_alone)) if is_listed else odds
+        return max(odds, alone) if is_listed else odds
 
 
 def _weighed(features: Features, weights: Features) -> float:

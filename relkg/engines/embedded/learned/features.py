@@ -37,12 +37,15 @@ def of_wording(option: Option, options: Sequence[Option]) -> Features:
         ),
         "names share a word": not set(ends[0].name.lower().split()).isdisjoint(ends[1].name.lower().split()),
     }
-    if matches:
-        features |= {f"matched as {said.type}": 1} | {f"matched by {match.link.construction}": 1 for match in matches}
     for end in ends:
         shape = f"name is {'proper' if end.term else end.shape}"
         features[shape] = features.get(shape, 0) + 1
     return features
+
+
+def of_patterns(option: Option) -> Features:
+    """Which constructions found it. Beside the encoder's opinion, this tells nothing more."""
+    return {f"matched by {match.link.construction}": 1 for match in option.matches}
 
 
 def of_encoder(option: Option) -> Features:

@@ -15,7 +15,7 @@ from relkg.engines.embedded.parser import Parsed
 from relkg.engines.embedded.units import Row, Span
 from relkg.engines.protocol import Brief
 
-LEAST_PROPOSED = 0.06
+LEAST_PROPOSED = 0.03
 """The encoder proposes a type from this chance on."""
 LONGEST_READ = 800
 LONGEST_LIST_READ = 160
@@ -73,6 +73,8 @@ class Proposer:
             said = self.judge.judge(parsed, candidate)
             if said is None or (self._brief.glossary_only and not (said.subject.term and said.object.term)):
                 return None
+            if pair and pair.flags["is_hedged"] > 0.5:  # It may add a hedge, and never takes one away.
+                said = replace(said, stance=replace(said.stance, hedged=True))
             option = Option(parsed, candidate, said, pairs if candidate.type in self._encoder.types else None, pair)
             ends = frozenset(option.ends) if self._brief.schema.is_symmetric(said.type) else option.ends
             first = options.setdefault((ends, said.type, said.stance.negated), option)

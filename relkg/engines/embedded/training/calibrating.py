@@ -13,7 +13,7 @@ from relkg.domain.scoring import Record, Score, evaluate, fit
 from relkg.engines.embedded.learned.choosing import choose
 from relkg.engines.embedded.learned.combiner import Combiner
 from relkg.engines.embedded.learned.encoder import Encoder
-from relkg.engines.embedded.learned.features import Features, of_encoder, of_wording
+from relkg.engines.embedded.learned.features import Features, of_encoder, of_patterns, of_wording
 from relkg.engines.embedded.learned.options import Option, Proposer
 from relkg.engines.protocol import Brief
 from relkg.reading import read_text
@@ -48,7 +48,7 @@ def fit_combiner(lines: Sequence[Proposed]) -> Combiner:
                 if option.pairs is not None:
                     with_encoder.append((features | of_encoder(option), right))
                 if option.matches:
-                    patterns_alone.append((features, right))
+                    patterns_alone.append((features | of_patterns(option), right))
     return Combiner(_regression(with_encoder), _regression(patterns_alone))
 
 

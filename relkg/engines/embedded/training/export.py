@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +21,8 @@ from relkg.engines.embedded.training.network import Network, Scores
 
 COMMON_MERGES = 4_000
 """The tokenizer's commonest pieces are kept, whether or not training met them."""
+MOST_MET = 11_000
+"""Of the pieces that training met, so many of the commonest are kept."""
 
 
 class ByteEmbedding(nn.Module):
@@ -39,7 +42,7 @@ class ByteEmbedding(nn.Module):
 
 def export(network: Network, tokenizer: Tokenizer, met: Iterable[int], types: Sequence[str], folder: Path) -> None:
     """`met` has the pieces of the training sentences. The network is of no further use afterwards."""
-    tokenizer, kept = _pruned(tokenizer, set(met))
+    tokenizer, kept = _pruned(tokenizer, {piece for piece, _ in Counter(met).most_common(MOST_MET)})
     (folder / TOKENIZER_FILE).write_text(tokenizer.to_str(), encoding="utf-8")
     embeddings = network.transformer.embeddings
     embeddings.word_embeddings = ByteEmbedding(embeddings.word_embeddings.weight.detach()[kept])
@@ -65,9 +68,9 @@ def export(network: Network, tokenizer: Tokenizer, met: Iterable[int], types: Se
 
 
 def _pruned(tokenizer: Tokenizer, met: set[int]) -> tuple[Tokenizer, list[int]]:
-    """A byte-pair tokenizer that splits the training sentences as before, and the old id of each of its pieces.
+    """A byte-pair tokenizer that keeps the given pieces, and the old id of each of its pieces.
 
-    It spells other rare words in shorter pieces. Any other kind of tokenizer is left whole.
+    It spells other words in shorter pieces. Any other kind of tokenizer is left whole.
     """
     stored = json.loads(tokenizer.to_str())
     model = stored["model"]

@@ -25,6 +25,8 @@ FINISH = 0.76
 """From this share of the run on, only the finishing examples are shown, with all that state nothing."""
 THINNING = 3
 CHECKPOINT_SECONDS = 240
+PRETRAINED_SHARE = 0.25
+"""At the end the transformer goes this far back to its pretrained weights, which suits text unlike the labelled."""
 
 
 @dataclass
@@ -45,6 +47,7 @@ def fit(
 ) -> None:
     """Trains the network in place, going on from the checkpoint if there is one."""
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    pretrained = [weight.detach().clone() for weight in network.transformer.parameters()]
     network.to(device).train()
     optimizer = _optimizer(network)
     progress = Progress()
@@ -84,6 +87,8 @@ def fit(
             report(f"{done:4.0%}: {progress.sentences:,} sentences in {progress.seconds / 60:.0f} min, loss {mean:.2f}")
             saved_at, losses = progress.seconds, []
     network.cpu().eval()
+    for weight, original in zip(network.transformer.parameters(), pretrained, strict=True):
+        weight.data.lerp_(original, PRETRAINED_SHARE)
 
 
 def _optimizer(network: Network) -> torch.optim.Optimizer:
