@@ -154,10 +154,11 @@ def test_scope_and_condition_become_the_hint():
 
 
 def test_only_close_types_have_an_alternative():
-    plain, close = assertions("Zeta requires Alpha. Fraud includes refund fraud.")
-    assert plain.alt_type is None
-    assert {close.relation_type, close.alt_type} == {"PART_OF", "SUBTYPE_OF"}
-    assert close.type_confidence - close.alt_type_confidence < 0.15
+    clear = assertions("Zeta requires Alpha. Zeta supports incremental backups.")
+    close = assertions("Zeta relies on Beta. The Card Gateway implements 3-D Secure.")
+    assert [each.alt_type for each in clear] == [None, None]
+    assert [{each.relation_type, each.alt_type} for each in close] == [{"REQUIRES", "USES"}, {"USES", "ENABLES"}]
+    assert all(each.type_confidence - each.alt_type_confidence < 0.15 for each in close)
 
 
 def test_pronoun_stands_for_the_previous_subject():

@@ -51,6 +51,8 @@ def choose(options: Sequence[Option], combiner: Combiner, *, whole: bool) -> lis
             continue
         rivals = [(chances[to], other.statement.type) for to, other in enumerate(options) if _retypes(other, option)]
         chance, rival = max(rivals, default=(0, None))
+        if second := _undecided_sense(option):
+            chance, rival = likelihoods[at], second
         share = max(0.5, likelihoods[at] / (likelihoods[at] + chance))
         kept[at] = Choice(option, min(round(likelihoods[at], 2), 0.99), rival if share < DOUBT else None, share)
     return [kept[at] for at in sorted(kept)]
@@ -87,8 +89,15 @@ def _is_plain(option: Option) -> bool:
     )
 
 
+def _undecided_sense(option: Option) -> str | None:
+    """The other type of a shared cue, where two bare names leave nothing to decide by: "Zeta supports Alpha"."""
+    said = option.statement
+    bare = _is_plain(option) and said.subject.is_proper and said.object.is_proper and not said.stance.negated
+    return option.matches[0].alt_type if bare and option.matches[0].type == said.type else None
+
+
 def _retypes(other: Option, option: Option) -> bool:
-    if _is_own(option) and not other.matches:
+    if option.pairs is None and not other.matches:
         return False  # The encoder knows no such type, so its own guess casts no doubt.
     return other.ends == option.ends and other.statement.type != option.statement.type
 

@@ -73,7 +73,7 @@ class Proposer:
             said = self.judge.judge(parsed, candidate)
             if said is None or (self._brief.glossary_only and not (said.subject.term and said.object.term)):
                 return None
-            if pair and pair.flags["is_hedged"] > 0.5:  # It may add a hedge, and never takes one away.
+            if pair and pair.flags["is_hedged"] > 0.5 and not said.stance.ending:  # It never takes a hedge away.
                 said = replace(said, stance=replace(said.stance, hedged=True))
             option = Option(parsed, candidate, said, pairs if candidate.type in self._encoder.types else None, pair)
             ends = frozenset(option.ends) if self._brief.schema.is_symmetric(said.type) else option.ends
