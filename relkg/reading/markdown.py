@@ -40,7 +40,7 @@ _WIKI = re.compile(
     re.MULTILINE,
 )
 _TAG = re.compile(
-    CODE + r"|<!--(?s:.*?)-->|<(?P<closes>/?)(?P<name>[a-zA-Z][\w-]*|!--)(?P<rest>\s[^<>]*>|/?>|(?<=--))", re.M
+    CODE + r"|<!--(?s:.*?)-->|(?<!\\)<(?P<closes>/?)(?P<name>[a-zA-Z][\w-]*|!--)(?P<rest>\s[^<>]*>|/?>|(?<=--))", re.M
 )
 _NEEDS_NO_END = {"br", "hr", "img", "input", "wbr", "source", "col", "p", "li", "dt", "dd", "tr", "td", "th"}
 _SWALLOWS = {"script", "style", "textarea", "title", "pre", "template", "select", "iframe", "noscript", "svg", "!--"}

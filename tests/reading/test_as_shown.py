@@ -68,6 +68,7 @@ def test_what_is_not_current_is_left_out_and_named(read, name, content, what):
         ("a.doc", "<html><p>It runs.", "It runs."),
         ("a.md", "Open a <style> tag.\n\nIt runs.\n\nAdd </style>.", "Open a <style> tag.\nIt runs.\nAdd </style>."),
         ("a.md", ":::warning It is hot.\nIt runs.\n:::\n\n:::tip[Mind]\n:::", "It is hot.\nIt runs.\nMind"),
+        ("a.md", "Write \\<name> there.", "Write <name> there."),
         ("a.md", '{% include note.html content="It runs." %}', "It runs."),
         ("a.mdx", 'import A from \'a\'; \r\r<Card title="Kiln" href="/k">It runs.</Card>', "Kiln\nIt runs."),
         ("a.rst", ".. raw:: html\n\n   <p>It runs.</p>", "It runs."),
