@@ -70,6 +70,11 @@ class Config(BaseModel):
         packs = ("people",) * self.people + ("duties",) * bool(options.duties or by_wording)
         return load_schema(self.custom_types, packs)
 
+    def with_lessons_borne_out(self, document: str, text: str) -> Config:
+        """The settings without the lessons whose quote this text of their document lacks."""
+        kept = tuple(each for each in self.lessons if each.document_id != document or each.quote in text)
+        return self.model_copy(update={"lessons": kept})
+
     def flat(self) -> dict[str, Any]:
         """The settings that are one value each."""
         rest = self.model_dump(exclude={"options", "thresholds", "custom_types", "glossary", "lessons"})

@@ -37,9 +37,7 @@ def save_config(db: Connection, new: Config) -> None:
 def drop_lessons(db: Connection, document: str, *, unless_in: str = "") -> None:
     """Drop the examples that quote a document, but for those whose quote is in this text."""
     if db.scalar(select(state.c.id).where(state.c.config.contains(document, autoescape=True))) is not None:
-        old = config(db)
-        kept = tuple(each for each in old.lessons if each.document_id != document or each.quote in unless_in)
-        save_config(db, old.model_copy(update={"lessons": kept}))
+        save_config(db, config(db).with_lessons_borne_out(document, unless_in))
 
 
 def entries(db: Connection, known: tuple[Entry, ...] = ()) -> tuple[Entry, ...]:

@@ -116,7 +116,8 @@ def estimate(
     for name, data in files:
         with suppress(RelkgError):
             document, text, done = _text_and_progress(store, name, data)
-            rehearsal = Pipeline(text, config, options, text.title or name, _CacheOnly(store, document))
+            then = config.with_lessons_borne_out(document, text.text)
+            rehearsal = Pipeline(text, then, options, text.title or name, _CacheOnly(store, document))
             engine = cast(PaidEngine, rehearsal.engine)
             left = [passage for passage in text.passages if reread or passage.index not in done]
             passages += len(left)

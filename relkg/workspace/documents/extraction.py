@@ -51,6 +51,7 @@ def extract(store: Store, document: str, job: str) -> None:
         config, states = tx.config, documents.passage_states(tx.db, document)
     options, anew = EngineOptions.model_validate_json(found.options), _text_to_read_anew(store, found, stored)
     text = anew or stored
+    config = config.with_lessons_borne_out(document, text.text)
     pipeline = Pipeline(text, config, options, text.title or found.name, JobLedger(store, document, job, options))
     run = pipeline.run_on_all_cores if kind_of(options).runs_in_processes else pipeline.run
     try:
