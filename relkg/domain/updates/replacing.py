@@ -77,4 +77,5 @@ def _role(words: list[str], clause: str) -> set[str]:
     titles = (
         words_of(each) for each in _ROLE.findall(clause) if not re.search(r"\b(?:for|on|in|with|to)\b|of $", each)
     )
-    return {word for title in titles if len(title) <= 5 for word in title}
+    jobs = listed("jobs") | listed("officers") | {"head", "lead", "chief"}
+    return {word for title in titles if len(title) <= 5 and jobs.intersection(title) for word in title}

@@ -64,10 +64,12 @@ def without_legal_form(name: str) -> list[str]:
 def may_be_one(first: str, second: str) -> bool:
     """Whether one name may be a variant, a misspelling or a part of the other."""
     one, other = without_legal_form(first), without_legal_form(second)
+    heads = listed("common_heads")
     return (
         set(one) <= set(other)
         or set(other) <= set(one)
-        or (one[0] == other[0] and one[0] not in listed("common_heads"))
+        or (one[0] == other[0] and one[0] not in heads)
+        or any(a[0].startswith(b[0]) and len(b[0]) > 3 and b[0] not in heads for a, b in ((one, other), (other, one)))
         or fuzz.ratio(" ".join(one), " ".join(other)) >= 85
         or shortens(first, second)
         or shortens(second, first)

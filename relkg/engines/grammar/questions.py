@@ -72,7 +72,7 @@ _NEUTRAL = {
     *ARTICLES, "is", "are", "was", "were", "be", "been", "being", "do", "does", "did", "has", "have", "can",
     "now", "still", "also", "currently", "already", "really", "actually", "ever",
 }  # fmt: skip
-_OVER = re.compile(r"\b(?:no longer|stopped|stop|ceased(?: to)?|quit|used? to|formerly|previously)\b")
+_OVER = re.compile(r"\b(?:no longer|stopped|stop|ceased(?: to)?|quit|used? to|formerly)\b")
 _HOW_IT_ENDED = re.compile(r"(?i)fir|sack|dismiss|la[iy]|let|terminat|retir")
 """The graph knows that a job has ended, but not how."""
 _NARROWER = re.compile(
