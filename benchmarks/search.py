@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("--db", help="an empty PostgreSQL database, in place of a temporary file")
     given = parser.parse_args()
     questions = [json.loads(line) for line in given.questions.read_text(encoding="utf-8").splitlines()]
-    answered = {}
+    answered: dict[int, bool] = {}
     for corpus in sorted({each["corpus"] for each in questions}):
         own = {number: each for number, each in enumerate(questions, 1) if each["corpus"] == corpus}
         texts = {path.name: read_document(path.name, path.read_bytes()) for path in (given.folder / corpus).iterdir()}

@@ -70,7 +70,7 @@ def asked_for(query: str) -> set[str]:
 
 @cache
 def _synonyms() -> dict[Wording, list[Wording]]:
-    found = defaultdict(list)
+    found: dict[Wording, list[Wording]] = defaultdict(list)
     for group in tomllib.loads((files(__package__) / "synonyms.toml").read_text(encoding="utf-8"))["groups"]:
         wordings = list(dict.fromkeys(tuple(terms_of(phrase)) for phrase in group.split(",")))
         for wording in wordings:
