@@ -25,6 +25,12 @@ NAMED = relations.join(_SUBJECT, _SUBJECT.c.key == relations.c.subject_key).join
 """Relations with their two concepts."""
 SUBJECT, OBJECT = _SUBJECT.c, _OBJECT.c
 _VALIDATED = relations.c.maturity == Maturity.VALIDATED
+_SORT = ("queue", "maturity", "relation_type", "decided")
+_RECOUNT = (
+    update(relation_counts)
+    .where(*(relation_counts.c[name] == bindparam(f"this_{name}") for name in _SORT))
+    .values(number=relation_counts.c.number + bindparam("more"))
+)
 _ENDS = {
     "subject": SUBJECT.name,
     "subject_id": SUBJECT.id,
@@ -73,11 +79,10 @@ def replace_relations(
     )
     change: Counter[tuple] = Counter(map(_sort_of, new))
     change.subtract(map(_sort_of, old))
-    sort = [relation_counts.c[name] for name in ("queue", "maturity", "relation_type", "decided")]
-    for values, more in ((values, more) for values, more in change.items() if more):
-        same = [column == value for column, value in zip(sort, values, strict=True)]
-        if not db.execute(update(relation_counts).where(*same).values(number=relation_counts.c.number + more)).rowcount:
-            db.execute(insert(relation_counts).values({**dict(zip(sort, values, strict=True)), "number": more}))
+    for sort, more in change.items():
+        same = {f"this_{name}": value for name, value in zip(_SORT, sort, strict=True)}
+        if more and not db.execute(_RECOUNT, same | {"more": more}).rowcount:
+            db.execute(insert(relation_counts), dict(zip(_SORT, sort, strict=True), number=more))
 
 
 def _sort_of(relation: Weighed) -> tuple[str, str, str, bool]:

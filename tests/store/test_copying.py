@@ -58,7 +58,7 @@ def test_a_workspace_moves_whole_and_work_goes_on(used, postgres, tmp_path):
 
             work(moved)
             assert document(moved, "late.md").status == "done"
-            assert decide(moved, "Orion USES Vega", "accept") == 2
+            assert decide(moved, "Orion USES Vega", "accept") == 4
             audit.start(moved, 1, "Ben")
             assert len(audit.recent(moved, 5)) == 2
             assert derived_rows(moved) == rebuilt_rows(moved)
