@@ -56,6 +56,7 @@ VERDICTS = {
         "According to an insider, Zeta uses Alpha.",
         "Under the mayor's plan, Zeta uses Alpha.",
         "Zeta used Alpha.",
+        "Alpha was the first store used by Zeta.",
         "Beta allows Zeta to use Alpha.",
     ],
     "denial": [

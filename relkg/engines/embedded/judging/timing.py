@@ -85,8 +85,11 @@ def _is_put_in_the_past(clause: Clause) -> bool:
 def is_of_another_time(clause: Clause) -> bool:
     """Whether it may not hold now, though nothing ends it: "Zeta used Alpha", "The planned Zeta uses Alpha"."""
     verb = governors(clause.word)[-1]
-    subject = child(verb, "nsubj")
-    if clause.type in TIMELESS_TYPES or subject is None:
+    if clause.type in TIMELESS_TYPES:
+        return False
+    if verb.dep_ == "acl" and verb.head.dep_ == "attr":  # "Alpha was the first store used by Zeta"
+        return verb.head.head.tag_ == "VBD" and clause.type not in ("CAUSES", "PREVENTS")
+    if (subject := child(verb, "nsubj")) is None:
         return False
     if any(word.lower_ in listed("coming_adjectives") for word in subject.lefts):
         return True
