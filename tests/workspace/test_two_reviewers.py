@@ -152,7 +152,7 @@ def check_edges(store, relations, overruled):
     assert rows == rebuilt_rows(store)
     assert rows["edges"].keys() == {each.id for each in relations.values() if each.maturity == "VALIDATED"}
     with store.read() as tx:
-        log = tx.snapshot.log
+        log, rulings = tx.snapshot.log, tx.rulings
     for entry in log:
         assert not (isinstance(entry.act, Verdict) and entry.act.stated) or entry.batch in overruled, entry
     for edge in (each for each in relations.values() if each.id in rows["edges"]):
@@ -160,7 +160,7 @@ def check_edges(store, relations, overruled):
         own = [each for each in edge.verdicts if not each.on_opposite]
         if own:
             assert {each.outcome for each in own} == {"accept"}, edge
-            assert log[own[-1].number - 1].act.seen_for or edge.stated_at, edge
+            assert rulings.verdicts[rulings.canonical(edge.triple)][-1].verdict.seen_for or edge.stated_at, edge
         else:
             assert edge.independent_sources >= 2 and edge.confidence_p50 >= 0.75 and edge.hedged_ratio <= 0.5, edge
             assert max(edge.negated_ratio, edge.opposed_ratio) <= 0.2 and "ENDING_PROPOSED" not in edge.flags, edge
