@@ -6,12 +6,13 @@ import subprocess
 
 import pytest
 
+from relkg.domain.config import EngineOptions
 from relkg.workspace.documents import library
-from tests.support import RELKG, derived_rows, document, graph, ingest, rebuilt_rows, wait_for
+from tests.support import RELKG, derived_rows, document, graph, rebuilt_rows, wait_for
 
 
 def test_a_folder_with_bad_files_and_an_archived_version(store, tmp_path):
-    ingest(store, "policy.txt", "Kafka requires ZooKeeper.")
+    library.add(store, "policy.txt", b"Kafka requires ZooKeeper.", EngineOptions(), source=str(tmp_path / "policy.txt"))
     (tmp_path / "archive").mkdir()
     (tmp_path / "archive/policy.TXT").write_text("Kafka requires ZooKeeper.")
     (tmp_path / "policy-old.txt").write_text("Kafka requires ZooKeeper.")

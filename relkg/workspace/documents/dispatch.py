@@ -29,7 +29,7 @@ class Job(NamedTuple):
 def waiting(store: Store) -> list[Job]:
     """The jobs that are running, and those that come next for each engine."""
     with store.database.read() as db:
-        return [Job(*row, engine) for engine in ENGINES for row in documents.next_jobs(db, engine, _AHEAD)]
+        return [Job(row.job, row.id, engine) for engine in ENGINES for row in documents.next_jobs(db, engine, _AHEAD)]
 
 
 def queue_again(store: Store, document: str, job: str) -> None:
