@@ -88,7 +88,13 @@ def is_routine(relation: Relation) -> bool:
     """Whether it waits for a reviewer and nothing contests or questions it, so that it can be accepted with others."""
     is_plain = relation.queue in (Queue.DUTIES, Queue.CANDIDATES, Queue.CONDITIONAL) and agreeing(relation) is not None
     is_disputed = relation.supporting and relation.against
-    return is_plain and not is_disputed and Flag.QUESTIONED not in relation.flags
+    return is_plain and not is_disputed and not is_guess(relation) and Flag.QUESTIONED not in relation.flags
+
+
+def is_guess(relation: Relation) -> bool:
+    """Whether the engine itself takes each of its quotes to be more likely misread than not."""
+    chances = [each.likelihood for each in relation.supporting]
+    return bool(chances) and all(chance is not None and chance < 0.5 for chance in chances)
 
 
 def refusal(relation: Relation, action: str, schema: Schema, new_type: str | None = None) -> str | None:

@@ -96,6 +96,14 @@ def test_the_time_of_a_relative_clause_is_not_the_deadline():
     assert duty.qualifiers.deadline is None
 
 
+def test_a_quality_is_no_deadline_and_a_deadline_keeps_its_event():
+    quality, timed = duties(
+        "The key shall be immediately accessible. Keepers shall, without delay as soon as they see a fire, ring a bell."
+    )
+    assert (quality.object, quality.qualifiers.deadline) == ("be immediately accessible", None)
+    assert timed.qualifiers.deadline == "without delay as soon as they see a fire"
+
+
 def test_no_later_than_is_a_deadline_and_no_denial():
     (duty,) = duties("Each manager is required to submit the rota no later than 5 May.")
     assert (duty.relation_type, duty.is_negated, duty.qualifiers.deadline) == ("MUST", False, "no later than 5 May")

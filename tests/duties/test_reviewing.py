@@ -16,7 +16,7 @@ from relkg.errors import RelkgError, StaleDecisionError
 from relkg.workspace.documents import library, missed, reader
 from relkg.workspace.querying import register
 from relkg.workspace.review import decisions
-from tests.support import ANA, BEN, decide, derived_rows, graph, ingest, rebuilt_rows, run, work
+from tests.support import ANA, BEN, decide, derived_rows, graph, ingest, load, rebuilt_rows, record, run, work
 
 POLICY = """# Zoo Policy
 
@@ -80,6 +80,17 @@ def test_the_outline_counts_what_is_left_and_resumes_for_each_reviewer(zoo):
     assert all(is_routine(each.relation) for each in opened.findings)
     decide(zoo, "Keepers MUST weigh the animals", "accept")
     assert [reader.open_part(zoo, "zoo.md", name).index for name in ("Ana", "Ben")] == [1, 0]
+
+
+def test_a_batch_leaves_out_what_is_contested_or_guessed(store):
+    load(
+        store,
+        record("a.md", "Plain", likelihood=0.9),
+        record("a.md", "Guessed", likelihood=0.3),
+        record("a.md", "Denied"),
+        record("b.md", "Denied", is_negated=True),
+    )
+    assert [each.subject for each in graph(store).values() if is_routine(each)] == ["Plain"]
 
 
 def test_a_verdict_outlives_renumbering_but_not_a_new_deadline(zoo):

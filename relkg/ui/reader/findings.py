@@ -12,7 +12,7 @@ from relkg.domain.relation import Evidence, Relation
 from relkg.domain.schema import DUTY_TYPES, Schema
 from relkg.domain.states import Flag, Maturity, Queue
 from relkg.domain.text import DocumentText, Sentence
-from relkg.domain.verdicts import AGREE, is_routine
+from relkg.domain.verdicts import AGREE, is_guess, is_routine
 from relkg.ui.reader.desk import EXEMPTION
 from relkg.ui.review import cards
 from relkg.ui.text import Parts, highlighted, marked
@@ -76,6 +76,8 @@ def _state_in_words(relation: Relation) -> str:
 def _doubt(relation: Relation) -> str:
     if Flag.QUESTIONED in relation.flags and relation.queue is not Queue.CONFLICTING:
         return "A proposal questions it; see Proposals, under Review."
+    if is_guess(relation) and not relation.against:
+        return "The engine is unsure that the text says this."
     reason = relation.reasons[0] if relation.reasons else "it is in doubt"
     return f"{reason[:1].upper()}{reason[1:]}."
 

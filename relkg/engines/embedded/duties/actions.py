@@ -300,6 +300,8 @@ def _times_action(line: Line, start: int, match: re.Match[str]) -> bool:
     before = line.plain[start : match.start()]
     inner = re.search(r"\b(?:which|who|(?<=\w )that)\b.*[^,] $", before)
     is_vague = match[0].lower().startswith(("before", "prior", "for "))
+    if match[0] == "immediately" and [t.tag for t in line.tokens(match.end(), len(line.text))[:1]] == ["JJ"]:
+        return False  # "Immediately accessible" is a quality.
     is_inner_duty = re.search(r"\b(?:which|who|that) (?:shall|must)\b", before)
     return not (inner and is_vague) and not is_inner_duty and not re.search(r"\b(?:than|of) $", before)
 

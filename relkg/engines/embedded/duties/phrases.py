@@ -24,7 +24,8 @@ _TIME = "|".join(
     (
         rf"(?:(?:not?|at the) later than|at the latest(?= (?:by|on|within|at|when|{_NUMBER})\b))"
         rf" (?:{_DATE}|{_PERIOD}{_EVENT}|{_REST})",
-        rf"without (?:(?:undue|any|further|unreasonable|unnecessary) )*delay(?: (?:after|upon|following)\b{_REST})?",
+        rf"without (?:(?:undue|any|further|unreasonable|unnecessary) )*delay"
+        rf"(?: (?:after|upon|following|as soon as)\b{_REST})?",
         rf"(?:immediately|promptly|forthwith|at once|straight away|right away)(?: (?:after|upon|on becoming"
         rf"|following|before)\b{_REST})?",
         rf"as soon as (?:(?:is )?(?:reasonably )?(?:possible|practicable){_EVENT}|{_REST})",
