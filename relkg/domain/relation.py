@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,9 @@ from relkg.domain.records import Assertion, record_fields
 from relkg.domain.schema import Schema
 from relkg.domain.states import Flag, Maturity, Queue, Stance
 from relkg.domain.triples import Triple
+
+_CITED = re.compile(r"((?:[A-Z§]\w* )?\d[\w.()]*): (.+)")
+"""Another provision that lifts a duty, after its locator."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -190,7 +194,9 @@ def qualification(scope: str | None, exceptions: Sequence[str]) -> str:
 
 
 def _exception_in_words(words: str) -> str | None:
-    """ "used solely for research" reads "except those used solely for research"."""
+    """The words "used solely for research" read "except those used solely for research"."""
+    if cited := _CITED.fullmatch(words):
+        return f"except under {cited[1]} (“{cited[2].rstrip('.')}”)"
     first = next((word for word in words.casefold().split() if not word.endswith("ly")), "")
     narrows_a_noun = first in ("that", "which", "who", "whose", "of") or (
         first.endswith(("ed", "ing")) and words[0].islower()

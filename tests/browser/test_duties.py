@@ -40,7 +40,7 @@ def test_from_a_policy_to_a_cited_register(page, store):
     go(page, "Reader")
     reader, active = page.locator("#reader"), page.locator("#reader article.active")
     expect(active).to_contain_text("within one hour of noticing it")
-    expect(active).to_contain_text("2.4: Section 2.1 does not apply")
+    expect(active).to_contain_text("Section 2.1 does not apply")
     expect(reader.locator(".coverage")).to_contain_text("0 of 3 sections")
     expect(reader.locator(".sentence.silent")).to_contain_text("There must be a named deputy")
 

@@ -10,8 +10,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const rows = data.map(({ id, sentence, look: [word, colour], sources }) => {
     const badge = el("span", "rk-badge", word);
     badge.style.setProperty("--colour", colour);
-    const sentence = el("div", "", ...sentence.map(([text, role]) => (role ? el("b", "", text) : text)));
-    const row = el("button", "", sentence, el("div", "rk-muted", badge, ` · ${sources}`));
+    const wording = el("div", "", ...sentence.map(([text, role]) => (role ? el("b", "", text) : text)));
+    const row = el("button", "", wording, el("div", "rk-muted", badge, ` · ${sources}`));
     row.onclick = () => setTriggerValue("pick", { action: "listed", id });
     return row;
   });

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -70,7 +71,12 @@ def neighbouring(store: Store, quotes: Iterable[Evidence]) -> dict[str, tuple[st
     """By assertion id, the sentence or so before and after each quote."""
     with store.read() as tx:
         found = ((item.id, _around(tx, item, _NEARBY)) for item in quotes if item.stance is not Stance.SUPERSEDED)
-        return {id: around for id, around in found if around}
+        return {id: (_in_one_line(around[0]), _in_one_line(around[1])) for id, around in found if around}
+
+
+def _in_one_line(text: str) -> str:
+    """A heading would otherwise read as the start of the next sentence."""
+    return re.sub(r"\s*\n\s*", " ¶ ", text)
 
 
 def _around(tx: Tx, item: Evidence, reach: int) -> tuple[str, str] | None:

@@ -1,7 +1,7 @@
 """Scores the embedded engine's duties against labels, and times the reader.
 
-    python benchmarks/duties.py TEXT LABELS.jsonl
-    python benchmarks/duties.py --reader WORKSPACE
+    python benchmarks/duty_accuracy.py TEXT LABELS.jsonl
+    python benchmarks/duty_accuracy.py --reader WORKSPACE
 
 A label has a locator, an actor, a type, an action and a deadline. A duty is right if it has a label's type, and 60% of
 the words of its actor and of its action. benchmarks/data/supplier-policy.md has such labels beside it.
