@@ -32,7 +32,7 @@ _ABOVE_ZERO = click.FloatRange(0, min_open=True)
 @click.option("--calibrate-on", metavar="FILE", multiple=True, help="Lines for the combiner, in place of a tenth.")
 @click.option("--base", default="distilbert/distilroberta-base", help="A Hugging Face name, or a folder.")
 @click.option("--layers", default=5, type=click.IntRange(2), help="How many of the base model's layers to keep.")
-@click.option("--epochs", default=4.0, type=_ABOVE_ZERO, help="The length of the run, in passes over all lines.")
+@click.option("--epochs", default=3.0, type=_ABOVE_ZERO, help="The length of the run, in passes over all lines.")
 @click.option("--minutes", type=_ABOVE_ZERO, help="Shorten the run to this time, if it would take longer.")
 @click.option("--seed", default=0, type=click.IntRange(0, 2**32))
 def train(

@@ -48,8 +48,8 @@ def tiny_base(tmp_path):
     return tmp_path / "base"
 
 
-def test_a_refitted_combiner_replaces_the_shipped_one(lines, own_folder, types_found):
-    trained = run("train", lines, "--keep-encoder", "-o", own_folder)
+def test_a_refitted_combiner_replaces_the_shipped_one(own_folder, types_found, tmp_path):
+    trained = run("train", write_lines(tmp_path / "many.jsonl", labelled(8)), "--keep-encoder", "-o", own_folder)
     assert (trained.code, "Cross-validated" in trained.out) == (0, True)
     assert [file.name for file in own_folder.iterdir()] == ["combiner.json"]
     assert types_found() == {"REQUIRES", "PREVENTS"}

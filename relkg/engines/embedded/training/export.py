@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -61,10 +62,16 @@ def export(network: Network, tokenizer: Tokenizer, met: Iterable[int], types: Se
         )
         model = onnx.load(whole)
         onnx.helper.set_model_props(model, {"types": json.dumps(list(types))})
+        logging.getLogger().addFilter(_is_no_advice)
         # Seven bits, because processors without VNNI overflow on eight.
         quantize_dynamic(
             model, folder / NETWORK_FILE, op_types_to_quantize=["MatMul", "LSTM"], per_channel=True, reduce_range=True
         )
+
+
+def _is_no_advice(record: logging.LogRecord) -> bool:
+    """The quantiser tells its user to prepare the model, which this one does not need."""
+    return "pre-processing" not in record.getMessage()
 
 
 def _pruned(tokenizer: Tokenizer, met: set[int]) -> tuple[Tokenizer, list[int]]:
