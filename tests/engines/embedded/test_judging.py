@@ -160,6 +160,11 @@ def test_a_wider_name_is_a_kind_of_a_narrower_only_within_a_scope():
     assert said.qualifiers.context_hint == "Brokers used for trading"
 
 
+@pytest.mark.parametrize("kind", ["broker", "proxy"])
+def test_a_term_that_means_one_thing_or_another_is_a_kind_of_neither(kind):
+    assert judged("‘relay’ means a broker or a proxy.", "relay", "SUBTYPE_OF", kind) is None
+
+
 def test_the_evidence_takes_in_the_denial():
     text = "Zeta uses Alpha. No, that is wrong."
     assert text[slice(*judged(text).evidence)] == text

@@ -134,7 +134,8 @@ def _is_replaced_with_another(clause: Clause) -> bool:
 def _is_true_of_some(clause: Clause) -> bool:
     """Providers that are SMEs. An operator may be an importer. A deployer is a person, an agency or a body."""
     kind = clause.object
-    if kind.dep_ == "conj" and kind.i > clause.word.i > clause.subject.i:
+    has_rival = kind.dep_ == "conj" or any(child(other, "det") is not None for other in children(kind, "conj"))
+    if has_rival and kind.i > clause.word.i > clause.subject.i:
         joints = (word.lower_ for member in (kind, *kind.conjuncts) for word in children(member, "cc"))
         if "or" in joints and phrase_start(kind).lower_ != "other":
             return True
