@@ -49,7 +49,9 @@ def tiny_base(tmp_path):
 
 
 def test_a_refitted_combiner_replaces_the_shipped_one(own_folder, types_found, tmp_path):
-    trained = run("train", write_lines(tmp_path / "many.jsonl", labelled(8)), "--keep-encoder", "-o", own_folder)
+    trained = run(
+        "train", write_lines(tmp_path / "same.jsonl", [*labelled(1)] * 40), "--keep-encoder", "-o", own_folder
+    )
     assert (trained.code, "Cross-validated" in trained.out) == (0, True)
     assert [file.name for file in own_folder.iterdir()] == ["combiner.json"]
     assert types_found() == {"REQUIRES", "PREVENTS"}
