@@ -62,7 +62,8 @@ def lay_out(text: str, tokenizer: Tokenizer) -> Layout:
     encoding = tokenizer.encode(text)
     pieces, offsets = encoding.ids, encoding.offsets[1:-1][: MOST_PIECES - 2]
     starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
-    words, first_pieces, last_pieces, heads = [], [], [], []
+    words: list[Span] = []
+    first_pieces, last_pieces, heads = [], [], []
     for match in WORD.finditer(text):
         first, last = bisect_right(ends, match.start()), bisect_left(starts, match.end()) - 1
         if first > last:
