@@ -77,7 +77,7 @@ class DocumentText:
         at = bisect_right(self.sentences, last, key=lambda sentence: sentence.start) - 1
         line = self.text.rfind("\n", start, last) + 1
         is_led_in = line and at >= 0 and (self.sentences[at].lead_in is not None or ":\n" in self.text[start:line])
-        return self.locator_at(last if is_led_in else start)
+        return self.locator_at(last if is_led_in else start) or self.title or None
 
     @property
     def sections(self) -> tuple[Section, ...]:

@@ -153,3 +153,9 @@ def test_sections_cover_the_text():
     titles = [section.title for section in document.sections if section.kind in ("recital", "article")]
     assert titles == ["Recital 1", "Recital 2", "Article 1 Duties of masters", "Article 2 Amendments"]
     assert read_text("").sections == () and read_text("").locator_at(0) is None
+
+
+def test_what_comes_before_the_first_heading_stands_under_the_title():
+    document = read_document("post.md", b"---\ntitle: Moving on\n---\n\nZeta uses Alpha.\n\n## Why\n\nIt is fast.\n")
+    start = document.text.index("Zeta")
+    assert document.locator_of(start, start + 4) == "Moving on"
