@@ -4,7 +4,7 @@ from relkg.domain.config import Config, EngineOptions
 from relkg.domain.scoring import evaluate
 from relkg.workspace.documents.pipeline import extract
 
-LEAST_F1 = 0.7
+LEAST_F1 = 0.85
 
 SENTENCES = {
     "Harbourline keeps its session state in Redis.": ["Harbourline USES Redis"],
