@@ -17,7 +17,8 @@ from statistics import median
 from relkg.domain.config import Config, EngineOptions
 from relkg.domain.duties.admitting import is_duty
 from relkg.domain.duties.identity import place_of
-from relkg.domain.scoring import Score, stems
+from relkg.domain.records import Assertion
+from relkg.domain.scoring import Record, Score, stems
 from relkg.reading import read_document
 from relkg.ui.reader.page import view
 from relkg.workspace.documents import library, reader
@@ -27,26 +28,26 @@ from relkg.workspace.session import Store
 ENOUGH = 0.6
 
 
-def share(part, whole):
+def share(part: str, whole: str) -> float:
     return (stems(part) & stems(whole)).total() / (stems(part).total() or 1)
 
 
-def alike(one, other):
+def alike(one: str, other: str) -> bool:
     return max(share(one, other), share(other, one)) >= ENOUGH
 
 
-def is_placed(locator, label):
+def is_placed(locator: str | None, label: Record) -> bool:
     numbers = re.findall(r"\d+", label["locator"])
     return re.findall(r"\d+", locator or "")[: len(numbers)] == numbers
 
 
-def agrees(duty, label):
+def agrees(duty: Assertion, label: Record) -> bool:
     if duty.relation_type == "PROHIBITS":
         return label["type"] == "MUST_NOT"
     return duty.relation_type == label["type"] and alike(duty.subject, label["actor"])
 
 
-def score(path, labelled):
+def score(path: Path, labelled: Path) -> None:
     document = read_document(path.name, path.read_bytes())
     labels = [json.loads(line) for line in labelled.read_text(encoding="utf-8").splitlines()]
     batches = Pipeline(document, Config(), EngineOptions(reflexion=False), path.stem).run(document.passages)
@@ -58,7 +59,7 @@ def score(path, labelled):
         for j, label in enumerate(labels)
         if agrees(duty, label)
     ]
-    pairs, placed, deadlines = {}, 0, Score()
+    pairs, placed, deadlines = dict[int, int](), 0, Score()
     for is_there, overlap, i, j in sorted(fits, reverse=True):
         if overlap >= ENOUGH and i not in pairs and j not in pairs.values():
             pairs[i], given, wanted = j, found[i].qualifiers.deadline, labels[j]["deadline"]
@@ -71,7 +72,7 @@ def score(path, labelled):
     print(f"locators: {placed} of {len(pairs)} right")
 
 
-def time_reader(location):
+def time_reader(location: str) -> None:
     """The processor time that the server takes to make each section's view."""
     store = Store(location)
     for document in library.listed(store):

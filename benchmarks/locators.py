@@ -15,14 +15,14 @@ from lxml import html
 from relkg.reading import read_document
 
 
-def letters(text):
+def letters(text: str) -> str:
     return re.sub(r"[\W\d_]", "", text)
 
 
-def provisions(path):
+def provisions(path: str) -> dict[str, str]:
     """Each provision's locator and letters. An article counts as a whole only if it has no numbered paragraphs."""
     found = {}
-    for element in html.parse(str(path)).xpath("//div[@id]"):
+    for element in html.parse(path).xpath("//div[@id]"):
         if recital := re.fullmatch(r"rct_(\d+)", element.get("id")):
             found[f"Recital {recital[1]}"] = element
         elif article := re.fullmatch(r"art_(\d+)", element.get("id")):
@@ -35,7 +35,7 @@ def provisions(path):
     return {locator: letters(element.text_content()) for locator, element in found.items()}
 
 
-def main(law, *copies):
+def main(law: str, *copies: str) -> None:
     known = provisions(law)
     for path in map(Path, (law, *copies)):
         document = read_document(path.name, path.read_bytes())

@@ -13,7 +13,7 @@ from relkg import Workspace
 SYLLABLES = ("zo", "ka", "vu", "mi", "re", "ta", "lo", "ne")
 
 
-def main(*sizes):
+def main(*sizes: str) -> None:
     names = ["".join(parts).title() for parts in itertools.product(SYLLABLES, repeat=5)]
     with tempfile.TemporaryDirectory() as folder, Workspace(f"{folder}/relkg.db") as workspace:
         workspace.extract("Orbit requires Abacus.")  # Loads the models.

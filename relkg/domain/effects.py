@@ -36,7 +36,7 @@ class Edge(NamedTuple):
         return f"{self.subject} {self.relation_type} {self.object}{qualification(self.scope, self.exceptions)}"
 
     @property
-    def qualifiers(self) -> tuple[object, ...]:
+    def qualifiers(self) -> tuple[str | list[str] | None, ...]:
         return self.scope, self.exceptions, self.since, self.until, self.deadline, self.recipient
 
 

@@ -214,7 +214,7 @@ class Succession:
 
     def _as_superseded(self, old: StoredAssertion, verdict: int) -> StoredAssertion:
         """With whole sentences as its quote, and with its fixes worked in, since those stay with the old id."""
-        changes = _UNPLACED | {"id": f"{old.id}{_MARK}{verdict}", "set_aside": SetAside.SUPERSEDED}
+        changes: dict[str, Any] = _UNPLACED | {"id": f"{old.id}{_MARK}{verdict}", "set_aside": SetAside.SUPERSEDED}
         if old.start is not None:
             changes["evidence"] = self.edits.old.text.quote(*self.edits.old.whole(_span(old)))
         if edit := self.rulings.edits.get(old.id):
