@@ -83,8 +83,6 @@ class Rulings:
         self.vouched: set[Triple] = set()
         """Those of the stated relations that were stated to hold."""
         self.redirects: dict[Triple, Triple] = {}
-        self.redirects_before_merge: dict[Triple, Triple] = {}
-        """Where a merge has joined two redirected triples, the later redirect keeps the assertions under its keys."""
         self.edits: dict[str, Edit] = {}
         self.banned: set[str] = set()
         self.removed: dict[str, frozenset[str]] = {}
@@ -181,8 +179,6 @@ class Rulings:
 
     def destination(self, triple: Triple) -> Triple:
         """The relation that an assertion of this triple belongs to, after merges and redirects."""
-        if triple in self.redirects_before_merge:
-            return self.redirects_before_merge[triple]
         triple = self.canonical(triple)
         return self.redirects.get(triple, triple)
 
@@ -262,9 +258,6 @@ class Rulings:
         redirected = _differing(self.redirects, old.redirects)
         for side in (old, self):
             triples |= redirected | {side.redirects[source] for source in redirected & side.redirects.keys()}
-            if self.redirects_before_merge != old.redirects_before_merge:
-                triples |= {*side.redirects_before_merge.values(), *map(side.canonical, side.redirects_before_merge)}
-                triples |= {side.redirects[side.canonical(source)] for source in side.redirects_before_merge}
             if keys:
                 moved = (*side.stated, *side.redirects.values())
                 triples |= {triple for triple in moved if not keys.isdisjoint(triple.pair)}
@@ -288,9 +281,6 @@ class Rulings:
         self._learn(verdict.concepts)
         self._verdict_entries[entry.id] = entry
         moves = {self.canonical(a): self.canonical(b) for a, b in zip(verdict.sources, verdict.triples, strict=False)}
-        for named, target in zip(verdict.sources, verdict.triples, strict=False):
-            if self._is_emptied(self.canonical(named)):
-                self.redirects_before_merge[named] = self.canonical(target)
         for source, target in moves.items():
             if source != target:
                 self._redirect(source, target, verdict)
@@ -309,10 +299,7 @@ class Rulings:
     def _judged_by(self, verdict: Verdict) -> Iterable[Triple]:
         """The relations that a verdict is on. A merge may have brought one under another's redirect."""
         return dict.fromkeys(
-            self.redirects[each]
-            if self._is_emptied(each) and each not in self.redirects_before_merge.values()
-            else each
-            for each in map(self.canonical, verdict.triples)
+            self.redirects[each] if self._is_emptied(each) else each for each in map(self.canonical, verdict.triples)
         )
 
     def _is_emptied(self, triple: Triple) -> bool:
@@ -340,8 +327,6 @@ class Rulings:
         if source not in self.redirects:
             arrivals |= {source}
         self.redirects.update(dict.fromkeys(arrivals, target))
-        kept = self.redirects_before_merge
-        kept.update({named: target for named, reached in kept.items() if reached == source})
         self._redirected_to[target] = arrivals.union(self._redirected_to.get(target, ()))
         if unseen := self._unreplaced(source, verdict, verdict.sources):
             self.verdicts[target] = (*self.verdicts.get(target, ()), *unseen)
@@ -396,8 +381,6 @@ class Rulings:
         self._stated_in: dict[Pair, list[Triple]] = defaultdict(list)
         for source, target in self.redirects.items():
             self._redirected_pairs[target.pair].add(source.pair)
-        for source, target in self.redirects_before_merge.items():
-            self._redirected_pairs[target.pair].add(self.canonical(source).pair)
         for assertion, edit in self.edits.items():
             if edit.triple:
                 self._amended[self.canonical(edit.triple).pair].add(assertion)

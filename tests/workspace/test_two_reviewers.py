@@ -1,6 +1,6 @@
 """Two reviewers with stale screens do anything, through every way in, and no promise about verdicts breaks.
 
-RELKG_TEST_STEPS sets the steps for each seed, for a long run.
+RELKG_TEST_SEEDS and RELKG_TEST_STEPS set the number of runs and the steps of each, for a long run.
 """
 
 import os
@@ -89,10 +89,9 @@ class Reviewer:
         return set(), action == "accept"
 
     def audit(self):
-        audit.start(self.store, 2, self.name)
-        (drawn,) = audit.recent(self.store, by=self.name)
-        audit.reject_wrong(self.store, drawn.waiting, self.name)
-        return {each.number for item in drawn.waiting for each in item.verdicts}, False
+        judged_wrong = [item for item in [self.pick(Relation)] if item.maturity == "VALIDATED"]
+        audit.reject_wrong(self.store, judged_wrong, self.name)
+        return {each.number for item in judged_wrong for each in item.verdicts}, False
 
     def fix(self):
         for quote in self.pick(Relation).evidence[:1]:
@@ -107,7 +106,15 @@ class Reviewer:
     def split(self):
         relation = self.pick(Relation)
         key = concepts.named(self.store, relation.subject).key
-        curation.split(self.store, key, [each.id for each in relation.evidence[:1]], self.rng.choice(NAMES), self.by)
+        leaving = relation.evidence[:1]
+        with self.store.read() as tx:
+            given = [ruling for rulings in tx.rulings.verdicts.values() for ruling in rulings]
+        curation.split(self.store, key, [each.id for each in leaving], self.rng.choice(NAMES), self.by)
+        # An acceptance stays behind, unless the quote is an affirmation that it saw.
+        seen = {quote.document_id for quote in leaving if not quote.is_negated}
+        return {
+            e.id for verdict, e in given if verdict.outcome == "accept" and seen.isdisjoint(verdict.seen_for)
+        }, False
 
     def undo(self):
         with self.store.read() as tx:
@@ -173,7 +180,7 @@ def check_nobody_overruled(before, after, reviewer, shown):
             assert verdict.reviewer == reviewer or number in shown or number in after[quote], (quote, verdict)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RELKG_TEST_SEEDS", 4))))
 def test_no_edge_that_nobody_accepted_and_nobody_overruled_unseen(store, seed):
     rng = random.Random(f"{seed} {store.database.is_file}")
     reviewers = [Reviewer(name, store, rng) for name in ("Ana", "Ben")]

@@ -151,17 +151,15 @@ def test_a_merge_of_opposite_verdicts_is_shown_and_then_queued(store):
     assert (only(store).queue, len(edges(store))) == (None, 1)
 
 
-def test_a_merge_keeps_the_quotes_of_two_different_corrections_where_each_reviewer_put_them(store):
+def test_a_merge_waits_until_two_different_corrections_of_one_triple_agree(store):
     load(store, record("a"), record("b", "Zed"))
     decide(store, FACT, "retype", "USES")
     decide(store, "Zed REQUIRES Alpha", "retype", "ENABLES", by=BEN)
+    with pytest.raises(RelkgError, match="Ben accepted"):
+        curation.merge(store, "Zed", "Zeta", ANA)
+    decide(store, "Zed ENABLES Alpha", "retype", "USES", by=BEN)
     curation.merge(store, "Zed", "Zeta", ANA)
-    assert {name: (each.decided_by, each.sources) for name, each in graph(store).items()} == {
-        "Zeta USES Alpha": ("Ana", [["a"]]),
-        "Zeta ENABLES Alpha": ("Ben", [["b"]]),
-    }
-    decide(store, "Zeta ENABLES Alpha", "retype", "CAUSES", by=BEN)
-    assert set(edges(store)) == {"Zeta USES Alpha", "Zeta CAUSES Alpha"}
+    assert (edges(store), only(store).distinct_docs) == ({"Zeta USES Alpha": None}, 2)
 
 
 def test_a_merge_that_would_lead_a_rejected_quote_into_an_edge_is_refused(store):
