@@ -50,7 +50,7 @@ def limits_in(words: Words) -> Words:
     return tuple(sorted(filter(_LIMITING.fullmatch, words)))
 
 
-def claim_of(affirmation: KeyedAssertion) -> tuple[object, ...]:
+def substance_of(affirmation: KeyedAssertion) -> tuple[object, ...]:
     """What must stay the same, beside its triple, for an affirmation to be the one that a reviewer accepted."""
     words, qualifiers = quoted_words(affirmation.evidence), affirmation.qualifiers.given()
     return (

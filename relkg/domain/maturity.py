@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from relkg.domain.cases import Assertions, Background, Case
 from relkg.domain.decisions import Outcome
-from relkg.domain.edits import claim_of, quoted_words
+from relkg.domain.edits import quoted_words, substance_of
 from relkg.domain.qualifying import Qualification, qualify
 from relkg.domain.rulings import Ruling, disagree
 from relkg.domain.schema import DUTY_TYPES, FALLBACK
@@ -221,8 +221,8 @@ def _has_changed(case: Case) -> bool:
     if any(each.document_id in unchanged for each in case.affirming):
         return False
     # The sentence may have moved to another document.
-    accepted = {(quoted_words(each.evidence), claim_of(each)) for each in case.superseded}
-    return not any((quoted_words(each.evidence), claim_of(each)) in accepted for each in case.affirming)
+    accepted = {(quoted_words(each.evidence), substance_of(each)) for each in case.superseded}
+    return not any((quoted_words(each.evidence), substance_of(each)) in accepted for each in case.affirming)
 
 
 def _new_evidence(case: Case, ruling: Ruling) -> int:

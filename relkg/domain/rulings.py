@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from itertools import combinations, product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from relkg.domain.aliases import Aliases
 from relkg.domain.decisions import Amendment, ConceptChange, Dismissal, Entry, Outcome, Undo, Verdict, undone_batches
@@ -17,8 +17,6 @@ from relkg.domain.records import Concept, Term
 from relkg.domain.schema import FALLBACK, Schema
 from relkg.domain.states import SetAside
 from relkg.domain.triples import KeyedAssertion, Pair, Placed, Triple, pair_of
-
-K = TypeVar("K")
 
 VERBS = {
     Outcome.ACCEPT: "accepted",
@@ -51,17 +49,6 @@ class Edit:
     live: bool | None = None
     triple: Triple | None = None
     flags: tuple[tuple[str, bool], ...] = ()
-
-
-@dataclass(frozen=True)
-class Changes:
-    """What differs between two sets of rulings."""
-
-    keys: set[str]
-    assertions: set[str]
-    proposals: set[str]
-    pairs: set[Pair]
-    concepts: set[str]
 
 
 class Rulings:
@@ -246,36 +233,9 @@ class Rulings:
     def stated_in(self, pair: Pair) -> list[Triple]:
         return self._stated_in.get(pair, [])
 
-    def changes_since(self, old: Rulings) -> Changes:
-        hidden = (self.banned ^ old.banned) | _differing(self.removed, old.removed)
-        keys = _differing(self.aliases.roots, old.aliases.roots)
-        keys |= {key for side in (old, self) for root in hidden for key in side.aliases.members(root)}
-        rejudged = self._rejudged if self._extends is old.verdicts else _differing(self.verdicts, old.verdicts)
-        triples = rejudged | _differing(self.stated, old.stated)
-        triples |= self.vouched ^ old.vouched
-        assertions = _differing(self.edits, old.edits)
-        proposals = _differing(self.closed, old.closed)
-        redirected = _differing(self.redirects, old.redirects)
-        for side in (old, self):
-            triples |= redirected | {side.redirects[source] for source in redirected & side.redirects.keys()}
-            if keys:
-                moved = (*side.stated, *side.redirects.values())
-                triples |= {triple for triple in moved if not keys.isdisjoint(triple.pair)}
-                edited = ((name, edit.triple) for name, edit in side.edits.items() if edit.triple)
-                assertions |= {name for name, triple in edited if not keys.isdisjoint(triple.pair)}
-        # A dismissed ending has no row to be found by, but its dismissal names the pair.
-        answered = [side.closed[id].act for side in (old, self) for id in side.closed.keys() & proposals]
-        pairs = {
-            pair_of(*map(self.root, act.keys)) for act in answered if isinstance(act, Dismissal) and len(act.keys) == 2
-        }
-        concepts = _differing(self.names, old.names) | _differing(self.types, old.types)
-        return Changes(
-            keys=set(map(shared_key, keys)),
-            assertions=assertions,
-            proposals=proposals,
-            pairs=pairs | {triple.pair for triple in triples},
-            concepts=concepts | _differing(self.typed, old.typed),
-        )
+    def rejudged_since(self, old: Rulings) -> set[Triple] | None:
+        """The relations whose verdicts may differ, if these rulings were extended straight from the old ones."""
+        return self._rejudged if self._extends is old.verdicts else None
 
     def _fold_verdict(self, verdict: Verdict, entry: Entry) -> None:
         self._learn(verdict.concepts)
@@ -410,9 +370,3 @@ def _in_force(log: tuple[Entry, ...]) -> list[Entry]:
         if entry.batch not in undone and not isinstance(act, Undo):
             entries.append(entry)
     return entries
-
-
-def _differing(one: Mapping[K, object], other: Mapping[K, object]) -> set[K]:
-    if one == other:  # Far quicker, and the usual case.
-        return set()
-    return {key for key, value in one.items() if other.get(key) != value} | (other.keys() - one.keys())

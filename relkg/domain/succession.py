@@ -17,7 +17,7 @@ from rapidfuzz.distance import Levenshtein
 
 from relkg.domain.cases import was_accepted
 from relkg.domain.duties.identity import action_key, is_action_key, plain_key
-from relkg.domain.edits import Edits, claim_of, holds, is_small_edit, limits_in, quoted_words
+from relkg.domain.edits import Edits, holds, is_small_edit, limits_in, quoted_words, substance_of
 from relkg.domain.quotes import Span
 from relkg.domain.rulings import Rulings
 from relkg.domain.states import SetAside
@@ -136,7 +136,9 @@ class Succession:
             is_weaker = self._reads_the_same(old, moved) and _says_less(heir, old)
             if is_weaker or (heir.set_aside and not old.set_aside):
                 return moved
-        is_same = (moved and self._reads_the_same(old, moved)) or claim_of(old.keyed()) == claim_of(heir.keyed())
+        is_same = (moved and self._reads_the_same(old, moved)) or substance_of(old.keyed()) == substance_of(
+            heir.keyed()
+        )
         return replace(
             heir,
             id=old.id if old.id in self.fixed else heir.id,
@@ -210,7 +212,7 @@ class Succession:
             # A person said that these words affirm it, and no engine can say so of others.
             words = quoted_words(seen.evidence)
             now = [each for each in now if each.id != _own_id(seen) or quoted_words(each.evidence) == words]
-        return claim_of(self._place(seen).assertion) in {claim_of(self._place(each).assertion) for each in now}
+        return substance_of(self._place(seen).assertion) in {substance_of(self._place(each).assertion) for each in now}
 
     def _as_superseded(self, old: StoredAssertion, verdict: int) -> StoredAssertion:
         """With whole sentences as its quote, and with its fixes worked in, since those stay with the old id."""

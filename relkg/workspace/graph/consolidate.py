@@ -14,6 +14,7 @@ from typing import NamedTuple
 from relkg.domain.batching import batches
 from relkg.domain.concepts import Tally, centrality, count_relation, recounted
 from relkg.domain.decisions import Outcome
+from relkg.domain.differences import differences
 from relkg.domain.proposals import DOUBTS, StoredProposal
 from relkg.domain.schema import FALLBACK
 from relkg.domain.states import Maturity, SetAside
@@ -51,7 +52,7 @@ def update(tx: Tx, changed: Iterable[KeyedAssertion] = ()) -> None:
     pairs: set[Pair] = set()
     renamed: set[str] = set()
     if new is not old:
-        changes = new.changes_since(old)
+        changes = differences(old, new)
         questioned = {each.assertion_id for each in proposals.by_id(tx.db, changes.proposals)}
         amended = assertions.keyed(tx.db, changes.assertions)
         affected += amended + assertions.keyed(tx.db, questioned) + assertions.keyed_naming(tx.db, changes.keys)
