@@ -1,4 +1,4 @@
-"""Comparing two versions of a text: which sentences stayed, which were edited, and whether that changed the claim."""
+"""Comparing two versions of a text: which sentences stayed, which were edited, and whether that changed what they say."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _NUMBER = re.compile(
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|once|twice|half"
 )
 _LIMITING = re.compile(r"not|t|no|never|cannot|neither|nor|without|only|solely|unless|except|if|until|may|might|\?")
-"""Words that deny or narrow a claim, whether or not an engine noticed. "t" is what is left of "n't"."""
+"""Words that deny or narrow what is said, whether or not an engine noticed. "t" is what is left of "n't"."""
 _FEW_WORDS, _SMALL_SHARE = 3, 0.3
 
 

@@ -110,7 +110,7 @@ function findingView(reader, finding) {
   ];
   const node = el(`article.${finding.state}${isActive ? ".active" : ""}`, { onclick: () => isActive || reader.act(() => (reader.active = finding.id)) },
     el("header", {}, el("cite", {}, finding.locator), el("span.state", {}, finding.stateWords)),
-    el("p.claim", {}, parts(finding.claim)),
+    el("p.relation", {}, parts(finding.relation)),
     details.length > 0 && el("dl", {}, details),
     finding.doubt && el("p.doubt", {}, finding.doubt),
     isActive && finding.effect && el("p.rk-muted", {}, finding.effect),

@@ -57,7 +57,7 @@ class Reader extends Outbox {
     if (this.leaving || !findings.length || findings.some((each) => each.saving)) return null;
     const items = findings.map(({ id, shown }) => ({ id, shown }));
     const state = action === "reject" ? "rejected" : "accepted";
-    const words = findings.length > 1 ? `${findings.length} findings` : findings[0].claim.map(([text]) => text).join("");
+    const words = findings.length > 1 ? `${findings.length} findings` : findings[0].relation.map(([text]) => text).join("");
     const seq = this.record({ action, label, state, items, ...details }, words);
     const all = this.findings;
     const at = all.findIndex((each) => each.id === this.active);

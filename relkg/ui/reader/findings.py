@@ -42,7 +42,7 @@ def view(finding: Finding, text: DocumentText, sentences: Sequence[Sentence], sc
     return {
         "id": relation.id,
         "shown": card["shown"],
-        "claim": [part for part in card["sentence"] if part[1] != "qualifier"],
+        "relation": [part for part in card["sentence"] if part[1] != "qualifier"],
         "details": [(name, words) for name, words in details.items() if words],
         "locator": quote.locator,
         "waits": waits,
