@@ -1,4 +1,4 @@
-"""Comparing two versions of a text: which sentences stayed, which were edited, and whether that changed what they say."""
+"""Comparing two versions of a text: which sentences stayed, which were edited, and whether they say the same."""
 
 from __future__ import annotations
 
