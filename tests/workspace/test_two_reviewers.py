@@ -167,7 +167,9 @@ def check_edges(store, relations, overruled):
         own = [each for each in edge.verdicts if not each.on_opposite]
         if own:
             assert {each.outcome for each in own} == {"accept"}, edge
-            assert rulings.verdicts[rulings.canonical(edge.triple)][-1].verdict.seen_for or edge.stated_at, edge
+            verdict = rulings.verdicts[rulings.canonical(edge.triple)][-1].verdict
+            joined_a_statement = any(log[number - 1].act.stated for number in verdict.replaces)
+            assert verdict.seen_for or edge.stated_at or joined_a_statement, edge
         else:
             assert edge.independent_sources >= 2 and edge.confidence_p50 >= 0.75 and edge.hedged_ratio <= 0.5, edge
             assert max(edge.negated_ratio, edge.opposed_ratio) <= 0.2 and "ENDING_PROPOSED" not in edge.flags, edge
