@@ -5,6 +5,7 @@ import random
 import pytest
 
 from relkg.domain.decisions import ConceptChange
+from relkg.exchange.lines import AssertionRecord
 from relkg.workspace import opening
 from relkg.workspace.documents import imports
 from relkg.workspace.graph import consolidate
@@ -43,7 +44,7 @@ def test_it_joins_what_was_there(store):
 
 def test_what_an_interrupted_import_stored_is_weighed(store):
     def cut_short():
-        yield from (imports.AssertionRecord(**each) for each in list(many())[:200])
+        yield from (AssertionRecord(**each) for each in list(many())[:200])
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

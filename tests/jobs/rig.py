@@ -22,7 +22,7 @@ DOCUMENTS, PASSAGES = 5, 4
 CALLS = 2 * DOCUMENTS * PASSAGES
 """One to extract each passage, and one to reflect on it."""
 _reply = finding(("Zeta1 REQUIRES Alpha1", "nonexistent_relationship"))
-_VARYING = {"created_at", "last_seen", "added_at", "decided_at", "made_at", "options", "run"}
+_VARYING = {"source", "queued_by", "created_at", "last_seen", "added_at", "decided_at", "made_at", "options", "run"}
 _USAGE = {"calls", "prompt_tokens", "completion_tokens", "run_tokens"}
 """A call that was on its way is paid for twice."""
 

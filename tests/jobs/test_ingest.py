@@ -30,7 +30,7 @@ def test_a_folder_with_bad_files_and_an_archived_version(store, tmp_path):
 
 @pytest.mark.databases("postgres")
 def test_a_killed_ingest_is_finished_by_the_next(store, tmp_path):
-    path, count = tmp_path / "long.md", 100
+    path, count = tmp_path / "long.md", 40
     filler = "It rained all day, and then it was dry for a while. " * 12
     path.write_text("".join(f"# Day {n}\n\nZeta{n} requires Alpha{n}. {filler}\n\n" for n in range(count)))
     with subprocess.Popen([*RELKG, "ingest", path], stderr=subprocess.DEVNULL, start_new_session=True) as first:

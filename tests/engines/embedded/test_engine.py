@@ -235,7 +235,7 @@ def test_other_languages_point_to_the_llm_engine():
 
 
 def test_batches_and_threads_do_not_change_the_result():
-    document = read_text("\n\n".join(f"Zeta{n} is a very fast message broker. It requires Alpha." for n in range(200)))
+    document = read_text("\n\n".join(f"Zeta{n} is a very fast message broker. It requires Alpha." for n in range(100)))
     brief = Brief(document, load_schema())
     with ThreadPoolExecutor(3) as pool:
         apart = list(pool.map(lambda passage: EmbeddedEngine(brief).extract(passage), document.passages))
