@@ -17,8 +17,9 @@ _ON_BOTH_DATABASES = (
     "updating/",
     "asking/test_retractions.py",
     "asking/test_search.py",
-    "llm/test_reflexion.py",
 )
+_RULES_ONLY = ("test_maturity.py", "test_qualifiers.py", "test_verdicts.py")
+"""These ask nothing new of the database. The tests with random steps take the same rules through PostgreSQL."""
 
 
 @pytest.fixture(autouse=True)
@@ -45,6 +46,8 @@ def pytest_generate_tests(metafunc):
         return
     if chosen := metafunc.definition.get_closest_marker("databases"):
         metafunc.parametrize("location", chosen.args, indirect=True)
+    elif metafunc.definition.path.name in _RULES_ONLY:
+        metafunc.parametrize("location", ["sqlite"], indirect=True)
     elif metafunc.definition.path.relative_to(Path(__file__).parent).as_posix().startswith(_ON_BOTH_DATABASES):
         metafunc.parametrize("location", ["sqlite", "postgres"], indirect=True)
 

@@ -123,6 +123,7 @@ def test_a_named_oidc_provider_behind_nginx(serve, visit, store, tmp_path):
             button(page, "Sign out").click()
             provider.email = "ana@team.example"
             button(page, "Sign in with Microsoft").click()
+            expect(page.get_by_text("ana@team.example")).to_be_visible()  # The provider has sent the browser back.
             go(page, "Review")
             expect(sentence(page)).to_be_visible()
             press(page, "a")

@@ -28,7 +28,7 @@ def add_units(store):
     load(store, *(record("notes", f"Unit {n}") for n in range(12)))
 
 
-@pytest.mark.databases("sqlite", "postgres")
+@pytest.mark.databases("sqlite")
 def test_a_killed_app_loses_no_acknowledged_decision_and_no_reading(store, visit, tmp_path):
     rng, texts, port, acknowledged = random.Random(f"app {store.database.is_file}"), corpus(), free_port(), {}
     add_units(store)

@@ -11,6 +11,7 @@ from relkg.workspace.documents import library
 from tests.support import RELKG, derived_rows, document, graph, rebuilt_rows, wait_for
 
 
+@pytest.mark.databases("sqlite")
 def test_a_folder_with_bad_files_and_an_archived_version(store, tmp_path):
     library.add(store, "policy.txt", b"Kafka requires ZooKeeper.", EngineOptions(), source=str(tmp_path / "policy.txt"))
     (tmp_path / "archive").mkdir()

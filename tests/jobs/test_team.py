@@ -4,6 +4,7 @@ import os
 import threading
 from contextlib import ExitStack
 
+import pytest
 from sqlalchemy import create_engine, inspect, text
 
 from relkg.store import dialects
@@ -41,6 +42,7 @@ def everything_stored(url):
     return repr([tuple(row) for row in found])
 
 
+@pytest.mark.databases("postgres")
 def test_three_workers_of_which_one_is_killed(store, location, model, tmp_path):
     homes = [tmp_path / name for name in ("one", "two", "three")]
     first_calls, reply, killed = {}, model.script, threading.Event()
